@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.22)
+project(sonde VERSION 0.1.0 DESCRIPTION "Scene queries and a physics manager" LANGUAGES C CXX)
+
+option(SONDE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SONDE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+
+add_subdirectory(src)
+
+if(SONDE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

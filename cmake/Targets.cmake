@@ -1,0 +1,32 @@
+# What all of Sonde's own targets have in common. Nothing here reaches a program that links them.
+
+function(sonde_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(
+    ${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  # Fused multiply-adds would make answers differ between machines.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                           $<$<BOOL:${SONDE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# sonde_add_library(scene SOURCES...) makes sonde_scene, also known as sonde::scene.
+function(sonde_add_library name)
+  add_library(sonde_${name} ${ARGN})
+  add_library(sonde::${name} ALIAS sonde_${name})
+  set_target_properties(sonde_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(sonde_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                           PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  sonde_configure(sonde_${name})
+endfunction()
+
+# sonde_add_tests(scene SOURCES ... LIBRARIES ... [LABELS ...]) makes the GoogleTest program scene_tests.
+function(sonde_add_tests name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES;LABELS" ${ARGN})
+  add_executable(${name}_tests ${ARG_SOURCES})
+  sonde_configure(${name}_tests)
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name}_tests PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}_tests)
+  set_tests_properties(${name} PROPERTIES LABELS "${ARG_LABELS}")
+endfunction()
