@@ -15,8 +15,8 @@ namespace sonde {
 
 /// Names a body of one scene. A removed body's id never comes to mean another. The default names none.
 struct BodyId {
-  std::uint32_t index = 0;  ///< Small and dense, so it can index an array. Reused after a removal.
-  std::uint32_t generation = 0;
+  std::uint32_t index = 0;       ///< Small and dense, so it can index an array. Reused after a removal.
+  std::uint64_t generation = 0;  ///< Counts the bodies that the scene has been given, so it is their order of adding.
 
   explicit constexpr operator bool() const { return generation != 0; }
   friend constexpr auto operator<=>(const BodyId&, const BodyId&) = default;
@@ -125,7 +125,5 @@ Result<Bounds> bounds(const Shape& shape);
 
 template <>
 struct std::hash<sonde::BodyId> {
-  std::size_t operator()(sonde::BodyId id) const noexcept {
-    return std::hash<std::uint64_t>{}(std::uint64_t{id.generation} << 32U | id.index);
-  }
+  std::size_t operator()(sonde::BodyId id) const noexcept { return std::hash<std::uint64_t>{}(id.generation); }
 };

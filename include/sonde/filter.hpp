@@ -43,7 +43,7 @@ using PreFilter = Callback<Verdict(Candidate&)>;
 /// Called for each intersection. For an overlap, only the hit's `body`, `shape` and `user_data` are set.
 using PostFilter = Callback<Verdict(const Candidate&, const Hit&)>;
 
-/// An owned set of bodies. Up to eight cost no allocation.
+/// An owned set of bodies. Up to four cost no allocation.
 class BodySet {
  public:
   BodySet() = default;
@@ -58,7 +58,7 @@ class BodySet {
 
  private:
   std::size_t count_ = 0;  // Of `first_`.
-  std::array<BodyId, 8> first_{};
+  std::array<BodyId, 4> first_{};
   std::vector<BodyId> rest_;  // Sorted.
 };
 

@@ -1,0 +1,94 @@
+// An array whose copies share their pages until one is written. Snapshots are made of these.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace sonde::detail {
+
+// A counted pointer that copies its value on a write while others hold it. `std::shared_ptr` cannot serve: its
+// `use_count` does not order a write after the reads of a thread that has just let go.
+template <class T>
+class CopyOnWrite {
+ public:
+  CopyOnWrite() = default;
+  CopyOnWrite(const CopyOnWrite& other) : block_(other.block_) {
+    if (block_ != nullptr) {
+      block_->holders.fetch_add(1, std::memory_order_relaxed);
+    }
+  }
+  CopyOnWrite(CopyOnWrite&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
+  CopyOnWrite& operator=(CopyOnWrite other) noexcept {
+    std::swap(block_, other.block_);
+    return *this;
+  }
+  ~CopyOnWrite() { release(); }
+
+  const T& operator*() const { return block_->value; }
+
+  // Makes the value if there is none yet.
+  T& edit() {
+    if (block_ == nullptr || block_->holders.load(std::memory_order_acquire) != 1) [[unlikely]] {
+      detach();
+    }
+    return block_->value;
+  }
+
+ private:
+  struct Block {
+    T value{};
+    std::atomic<std::uint32_t> holders{1};
+  };
+
+  [[gnu::noinline]] void detach() {
+    auto* own = block_ != nullptr ? new Block{block_->value} : new Block;
+    release();
+    block_ = own;
+  }
+
+  void release() {
+    if (block_ != nullptr && block_->holders.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+      delete block_;
+    }
+  }
+
+  Block* block_ = nullptr;
+};
+
+// Elements lie in pages and pages in books. A copy takes one pointer a book; the first write after it copies one
+// book and one page. A page is freed with its last holder, so an old copy pins only what it can reach.
+template <class T, std::uint32_t PageSize>
+class SharedArray {
+ public:
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+
+  const T& operator[](std::uint32_t i) const {
+    return (*(*books_[i / book_span])[i / PageSize % book_size])[i % PageSize];
+  }
+
+  // May move the element's page, so earlier references to its neighbours show their old values.
+  T& edit(std::uint32_t i) { return books_[i / book_span].edit()[i / PageSize % book_size].edit()[i % PageSize]; }
+
+  // Adds a default element and returns its index.
+  std::uint32_t grow() {
+    if (size_ % book_span == 0) {
+      books_.emplace_back();
+    }
+    edit(size_);
+    return size_++;
+  }
+
+ private:
+  static constexpr std::uint32_t book_size = 128;
+  static constexpr std::uint32_t book_span = book_size * PageSize;
+  using Page = std::array<T, PageSize>;
+  using Book = std::array<CopyOnWrite<Page>, book_size>;
+
+  std::vector<CopyOnWrite<Book>> books_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace sonde::detail
