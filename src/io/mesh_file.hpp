@@ -1,0 +1,21 @@
+// Mesh files, which Assimp reads.
+#pragma once
+
+#include "io/files.hpp"
+
+namespace sonde::io::detail {
+
+/// The formats, for messages.
+inline constexpr const char* mesh_formats = "a .gltf, .glb, .obj, .stl or .ply file";
+
+/// Whether the path has the extension of one of those.
+bool is_mesh_file(const std::filesystem::path& path);
+
+/// The bytes of a mesh file, fit for Assimp: it trusts the sizes in headers, recurses to any depth, and reads some
+/// truncated files without complaint, so those are refused here.
+std::string read_checked_mesh(const Source& source);
+
+/// A static body for each node that has triangles. Instances share their mesh.
+std::vector<BodyDescription> read_mesh_bodies(const Source& source);
+
+}  // namespace sonde::io::detail
