@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(sonde VERSION 0.1.0 DESCRIPTION "Scene queries and a physics manager" LANGUAGES C CXX)
 
+include(CMakeDependentOption)
+option(SONDE_BUILD_IO "Build sonde::io, which needs nlohmann-json, Assimp and stb" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(SONDE_BUILD_COMMAND "Build the command, which needs CLI11" ${PROJECT_IS_TOP_LEVEL} SONDE_BUILD_IO OFF)
 option(SONDE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SONDE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
@@ -8,6 +11,10 @@ include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
+
+if(SONDE_BUILD_COMMAND)
+  add_subdirectory(apps)
+endif()
 
 if(SONDE_BUILD_TESTS)
   enable_testing()
