@@ -41,12 +41,3 @@ function(sonde_add_tests name)
     add_dependencies(${label}_labelled ${name}_tests)
   endforeach()
 endfunction()
-
-# sonde_find_optional(SONDE_JOLT Jolt CONFIG) is find_package for a part whose option is AUTO, ON (required) or OFF.
-macro(sonde_find_optional option package)
-  if(${option} STREQUAL AUTO)
-    find_package(${package} QUIET ${ARGN})
-  elseif(${option})
-    find_package(${package} REQUIRED ${ARGN})
-  endif()
-endmacro()
