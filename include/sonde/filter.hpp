@@ -79,6 +79,6 @@ struct Filter {
 };
 
 /// The filter of a query that is given none.
-extern const Filter no_filter;
+inline const Filter no_filter{};
 
 }  // namespace sonde

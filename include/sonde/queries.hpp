@@ -80,6 +80,9 @@ class Queries {
   /// What to answer from. A class that wraps a scene or a snapshot returns `view_of` that.
   [[nodiscard]] virtual const detail::View& view() const = 0;
   static const detail::View& view_of(const Queries& other) { return other.view(); }
+  /// The same for reading bodies, which need not wait for edits to reach the trees.
+  [[nodiscard]] virtual const detail::View& contents() const { return view(); }
+  static const detail::View& contents_of(const Queries& other) { return other.contents(); }
   /// Passes `error` to the error handler and returns it.
   [[nodiscard]] Error report(Error error) const;
 };

@@ -64,6 +64,9 @@ class Result : public Outcome {
   Result(T&& value) : value_(std::move(value)) {}
   Result(Error error) : Outcome(std::move(error)) {}
 
+  /// Gives a result that has no error a value.
+  void emplace(const T& value) { value_.emplace(value); }
+
   [[nodiscard]] bool has_value() const { return value_.has_value(); }
   explicit operator bool() const { return has_value(); }
 

@@ -77,6 +77,7 @@ class Scene : public Queries {
 
  private:
   [[nodiscard]] const detail::View& view() const override;
+  [[nodiscard]] const detail::View& contents() const override;
 
   struct Impl;
   std::unique_ptr<Impl> impl_;
