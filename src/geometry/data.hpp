@@ -1,0 +1,132 @@
+// What hulls, meshes and height fields are stored as.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "bvh/node.hpp"
+#include "sonde/geometry.hpp"
+
+namespace sonde::detail {
+
+// In the order of `Geometry`'s alternatives, then a single triangle of a surface, then no geometry at all.
+enum class Kind : std::uint8_t { sphere, capsule, cylinder, box, hull, plane, mesh, field, triangle, none };
+
+struct GeometryData {
+  dvec3 centre{0};  // Of the box around it.
+  dvec3 half{0};
+};
+
+// Eight points or planes. The last block of a list is filled up with copies of the list's first entry.
+template <std::size_t Rows>
+struct alignas(64) Block {
+  std::array<std::array<double, width>, Rows> rows;
+
+  [[nodiscard]] dvec3 vector(std::size_t lane) const { return {rows[0][lane], rows[1][lane], rows[2][lane]}; }
+};
+
+struct HullData : GeometryData {
+  std::vector<Block<3>> points;
+  std::vector<Block<4>> planes;  // The unit outward normal, and the offset along it.
+  std::size_t plane_count = 0;
+  double radius = 0;     // About `centre`.
+  double thickness = 0;  // Its least width, to within a small factor.
+  bool flat = false;
+  std::vector<Vec3f> vertices;
+  std::vector<TriangleIndices> triangles;
+
+  [[nodiscard]] dvec3 point(std::size_t i) const { return points[i / width].vector(i % width); }
+  [[nodiscard]] dvec3 normal(std::size_t i) const { return planes[i / width].vector(i % width); }
+  [[nodiscard]] double offset(std::size_t i) const { return planes[i / width].rows[3][i % width]; }
+};
+
+struct SurfaceData : GeometryData {
+  Kind kind = Kind::mesh;
+  bool double_sided = false;
+  double magnitude = 0;  // Of its largest coordinate.
+
+  void set_bounds(const Aabb& box) {
+    centre = box.centre();
+    half = box.half();
+    magnitude = largest(glm::abs(centre) + half);
+  }
+};
+
+// Up to eight triangles.
+struct alignas(64) TrianglePack {
+  std::array<std::array<Row, 3>, 3> corners;  // By corner, then by axis.
+  std::array<std::uint32_t, width> numbers;
+
+  [[nodiscard]] Triangle triangle(unsigned lane) const {
+    const auto corner = [&](unsigned i) {
+      return Vec3f{corners[i][0][lane], corners[i][1][lane], corners[i][2][lane]};
+    };
+    return {{corner(0), corner(1), corner(2)}, numbers[lane]};
+  }
+};
+
+struct MeshData : SurfaceData {
+  std::vector<Node> nodes;  // A leaf is `width` times the index of its pack, plus its count of triangles less one.
+  std::vector<TrianglePack> packs;
+};
+
+// The cells are grouped two by two into tiles, whose eight triangles are made when needed. Over the tiles lies a
+// tree that stores only heights, since its other bounds follow from the grid.
+struct FieldData : SurfaceData {
+  // The lowest and highest samples under the eight children of a node.
+  struct alignas(64) Ranges {
+    Row low;
+    Row high;
+  };
+
+  // A node is 4 by 2 children on one level and 2 by 4 on the next.
+  struct Level {
+    alignas(64) Row x{};  // Of each child within the node, in cells.
+    Row z{};
+    std::array<Ref, width> steps{};  // Of each child's reference from that of the first.
+    unsigned shift_x = 1;            // A node is 2^shift cells across.
+    unsigned shift_z = 1;
+    std::uint32_t columns = 0;  // Of nodes.
+    std::uint32_t rows = 0;
+    std::vector<Ranges> nodes;
+  };
+
+  // A reference is a level, 0 for a tile, and the position of the first tile that it covers.
+  static constexpr unsigned tile_bits = 13;
+  static constexpr Ref ref(unsigned level, std::uint32_t cell_x, std::uint32_t cell_z) {
+    return (level == 0 ? leaf_bit : level << (2 * tile_bits)) | cell_z / 2 << tile_bits | cell_x / 2;
+  }
+  static constexpr unsigned level_of(Ref ref) { return ref >> (2 * tile_bits); }
+  static constexpr Cell cell_of(Ref ref) {
+    constexpr Ref mask = (1U << tile_bits) - 1;
+    return {2 * (ref & mask), 2 * (ref >> tile_bits & mask)};
+  }
+
+  std::uint32_t columns = 0;  // Of samples.
+  std::uint32_t rows = 0;
+  std::size_t stride = 0;  // Of `heights`, which is padded to whole tiles.
+  std::vector<float> heights;
+  std::vector<std::uint8_t> tiles;  // Bit c: the tile's cell c is flipped. Bit 4 + c: it is there, not a hole.
+  std::vector<Level> levels;        // From the tiles up to the root.
+
+  [[nodiscard]] float height(std::uint32_t x, std::uint32_t z) const { return heights[z * stride + x]; }
+  [[nodiscard]] std::size_t tile_of(Cell cell) const {
+    return std::size_t{cell.z / 2} * levels[0].columns + cell.x / 2;
+  }
+  static unsigned bit_of(Cell cell) { return 1U << (cell.z % 2 * 2 + cell.x % 2); }
+  [[nodiscard]] bool is_flipped(Cell cell) const { return (tiles[tile_of(cell)] & bit_of(cell)) != 0; }
+  [[nodiscard]] bool is_there(Cell cell) const { return (tiles[tile_of(cell)] & bit_of(cell) << 4U) != 0; }
+
+  // The first (0) or second (1) triangle of a cell.
+  [[nodiscard]] Triangle triangle(Cell cell, unsigned which) const {
+    const auto sample = [&](std::uint32_t dx, std::uint32_t dz) {
+      return Vec3f{static_cast<float>(cell.x + dx), height(cell.x + dx, cell.z + dz), static_cast<float>(cell.z + dz)};
+    };
+    const unsigned flip = is_flipped(cell) ? 1 : 0;
+    return {{sample(which & flip, 0), sample(1 - (which | flip), 1), sample(1, which)},
+            2 * (cell.z * (columns - 1) + cell.x) + which};
+  }
+};
+
+}  // namespace sonde::detail

@@ -1,0 +1,120 @@
+// Highway includes this file once for each instruction set.
+// NOLINTBEGIN(*-macro-usage)
+// Vectors of unknown size cannot be members of a struct, and the other sets would add nothing but build time.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/kernels.cpp"
+// NOLINTEND(*-macro-usage)
+#include <hwy/foreach_target.h>
+
+#include "simd/hull-inl.hpp"
+#include "simd/solid_probe-inl.hpp"
+#include "simd/trees-inl.hpp"
+#include "sonde/simd.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+namespace {
+
+HWY_FLATTEN void cast_forest(const Forest& forest, const Path& path, const double& limit, ItemVisitor visit) {
+  CastProbe probe(path, limit);
+  walk<true>(forest, probe, visit);
+}
+
+HWY_FLATTEN void near_forest(const Forest& forest, const Centre& centre, const double& limit, ItemVisitor visit) {
+  NearProbe probe(centre, limit);
+  walk<true>(forest, probe, visit);
+}
+
+HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, ItemVisitor visit) {
+  BoxProbe probe(path);
+  walk<false>(forest, probe, visit);
+}
+
+HWY_FLATTEN void ray_surface(const SurfaceData& surface, const Path& path, bool both_sides, const double& limit,
+                             TriangleVisitor visit) {
+  RayProbe probe(surface, path, both_sides, limit);
+  walk<true>(surface, probe, visit);
+}
+
+HWY_FLATTEN void cast_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
+                              TriangleVisitor visit) {
+  SolidProbe<true> probe(surface, solid, limit);
+  walk<true>(surface, probe, visit);
+}
+
+HWY_FLATTEN void near_surface(const SurfaceData& surface, const Centre& centre, const double& limit,
+                              TriangleVisitor visit) {
+  NearProbe probe(centre, limit);
+  walk<true>(surface, probe, visit);
+}
+
+HWY_FLATTEN void overlap_surface(const SurfaceData& surface, const SolidPath& solid, TriangleVisitor visit) {
+  SolidProbe<false> probe(surface, solid);
+  walk<false>(surface, probe, visit);
+}
+
+const Kernels* table() {
+  static constexpr Kernels kernels{cast_forest,    near_forest,     ray_surface,  cast_surface, near_surface,
+                                   overlap_forest, overlap_surface, hull_support, hull_chord};
+  return &kernels;
+}
+
+}  // namespace
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sonde {
+namespace detail {
+namespace {
+
+HWY_EXPORT(table);
+
+// Leaves Highway's own choice alone, which the host may be using.
+const Kernels* kernels_for(std::int64_t target) {
+  hwy::ChosenTarget choice;
+  choice.Update(target);
+  return HWY_DISPATCH_TABLE(table)[std::min(choice.GetIndex(), std::size(HWY_DISPATCH_TABLE(table)) - 1)]();
+}
+
+}  // namespace
+
+std::atomic<const Kernels*> chosen_kernels;
+
+const Kernels& choose_kernels() {
+  const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  const Kernels* best = kernels_for(targets & -targets);
+  chosen_kernels.store(best, std::memory_order_relaxed);
+  return *best;
+}
+
+}  // namespace detail
+
+std::vector<std::string> instruction_sets() {
+  std::vector<std::string> names;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    names.emplace_back(hwy::TargetName(target));
+  }
+  return names;
+}
+
+std::string instruction_set() {
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  return hwy::TargetName(*std::ranges::find(targets, &detail::kernels(), detail::kernels_for));
+}
+
+Status use_instruction_set(std::string_view name) {
+  std::string names;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    if (name == hwy::TargetName(target)) {
+      detail::chosen_kernels.store(detail::kernels_for(target), std::memory_order_relaxed);
+      return {};
+    }
+    names.append(" ").append(hwy::TargetName(target));
+  }
+  return detail::invalid("the instruction set", std::string(name), "one of" + names);
+}
+
+}  // namespace sonde
+#endif

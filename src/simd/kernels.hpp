@@ -1,0 +1,90 @@
+// The vector code, compiled once for each instruction set.
+//
+// The walks only cull: they work in floats, may fuse operations, and err toward keeping a candidate. What is hit is
+// decided by scalar code in doubles, so answers do not depend on the instruction set. The two hull kernels do decide,
+// so they use doubles and fuse nothing.
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "bvh/dynamic_tree.hpp"
+#include "geometry/form.hpp"
+
+namespace sonde::detail {
+
+// A motion counts as along a surface if the cosine with its normal is within this: the rounding of a float direction.
+inline constexpr double parallel = 1e-6;
+
+// A box that moves along a line, in the coordinates of the tree that it is tested against.
+struct Path {
+  dvec3 origin;     // Where its centre is after `start`.
+  dvec3 direction;  // Zero for a box that stays put.
+  dvec3 half;
+  double start = 0;
+};
+
+// A solid that moves among a surface's triangles.
+struct SolidPath {
+  Path path;        // Of the box around it.
+  Form form;        // The rest is in the frame of this form, about the centre of its bounds.
+  dmat3 map;        // Takes the surface's coordinates there,
+  dvec3 shift;      // followed by this.
+  dvec3 direction;  // Unit, or zero.
+  double margin;    // Keep triangles that come this close.
+  // The motion in the surface's coordinates, and how much of it along a triangle's normal makes that a back face.
+  dvec3 against;
+  double back_face;
+};
+
+// A point, in the coordinates of a tree whose distances count `scale` times.
+struct Centre {
+  dvec3 position;
+  dvec3 scale;
+};
+
+// Where a line enters and leaves a hull.
+struct Chord {
+  double enter = -unlimited;
+  double leave = unlimited;
+  std::size_t enter_plane = 0;
+  std::size_t leave_plane = 0;
+};
+
+// Visitors return whether to go on. They may lower the `limit` that a walk was given, which it reads again.
+using ItemVisitor = FunctionRef<bool(std::uint32_t id)>;
+using TriangleVisitor = FunctionRef<bool(const Triangle&)>;
+
+struct Forest {
+  std::array<const DynamicTree*, 2> trees;  // Null ones are passed over. Items of the second get `second_tree`.
+  std::uint32_t layers;
+};
+inline constexpr std::uint32_t second_tree = 1U << 30U;
+
+struct Kernels {
+  // These visit nearer candidates first, roughly.
+  void (*cast_forest)(const Forest&, const Path&, const double& limit, ItemVisitor);
+  void (*near_forest)(const Forest&, const Centre&, const double& limit, ItemVisitor);
+  void (*ray_surface)(const SurfaceData&, const Path&, bool both_sides, const double& limit, TriangleVisitor);
+  void (*cast_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
+  void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);
+
+  // These visit in an order that depends on the tree alone.
+  void (*overlap_forest)(const Forest&, const Path&, ItemVisitor);
+  void (*overlap_surface)(const SurfaceData&, const SolidPath&, TriangleVisitor);
+
+  // The first vertex that lies farthest in a direction.
+  std::size_t (*hull_support)(const HullData&, const dvec3& direction);
+  // Against the planes moved out by `slack`. A miss leaves before it enters.
+  Chord (*hull_chord)(const HullData&, const dvec3& origin, const dvec3& direction, double slack);
+};
+
+extern std::atomic<const Kernels*> chosen_kernels;
+const Kernels& choose_kernels();
+
+inline const Kernels& kernels() {
+  const Kernels* chosen = chosen_kernels.load(std::memory_order_relaxed);
+  return chosen != nullptr ? *chosen : choose_kernels();
+}
+
+}  // namespace sonde::detail

@@ -1,0 +1,101 @@
+// Arithmetic on the eight lanes of a node or leaf, in as many steps as the instruction set needs.
+#if defined(SONDE_SIMD_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_LANES
+#undef SONDE_SIMD_LANES
+#else
+#define SONDE_SIMD_LANES
+#endif
+
+#include <hwy/highway.h>
+
+#include "simd/kernels.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<float, width>;
+using Floats = hn::Vec<Tag>;
+using Mask = hn::Mask<Tag>;
+inline constexpr Tag tag;
+inline constexpr unsigned step = hn::MaxLanes(tag);
+
+// Generous bounds on the relative error of one float operation, and of the dozen or so in a test.
+inline constexpr double rounding = 1.3e-7;
+inline constexpr double test_rounding = 6e-7;
+
+HWY_INLINE Floats all(double value) { return hn::Set(tag, static_cast<float>(value)); }
+HWY_INLINE Floats all(float value) { return hn::Set(tag, value); }
+HWY_INLINE Floats load(const Row& row, unsigned first) { return hn::Load(tag, row.data() + first); }
+HWY_INLINE void store(Floats value, Row& row, unsigned first) { hn::Store(value, tag, row.data() + first); }
+HWY_INLINE Floats clamp(Floats value, Floats low, Floats high) { return hn::Min(hn::Max(value, low), high); }
+
+HWY_INLINE unsigned bits(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(tag, mask, bytes.data());
+  return bytes[0];
+}
+
+// Runs `test(first lane)` over all eight lanes, and returns a bit for each that passed.
+template <class Test>
+HWY_INLINE unsigned passing(const Test& test) {
+  unsigned mask = 0;
+  for (unsigned first = 0; first < width; first += step) {
+    mask |= bits(test(first)) << first;
+  }
+  return mask;
+}
+
+// A vector in each lane.
+struct Vectors {
+  Floats x;
+  Floats y;
+  Floats z;
+};
+
+HWY_INLINE Vectors all(const glm::vec3& v) { return {all(v.x), all(v.y), all(v.z)}; }
+HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Vectors operator-(const Vectors& a, const Vectors& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Vectors operator*(const Vectors& a, const Vectors& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+HWY_INLINE Vectors operator*(const Vectors& a, Floats s) { return {a.x * s, a.y * s, a.z * s}; }
+HWY_INLINE Vectors abs(const Vectors& v) { return {hn::Abs(v.x), hn::Abs(v.y), hn::Abs(v.z)}; }
+HWY_INLINE Floats sum(const Vectors& v) { return v.x + v.y + v.z; }
+HWY_INLINE Floats least(Floats a, Floats b, Floats c) { return hn::Min(hn::Min(a, b), c); }
+HWY_INLINE Floats most(Floats a, Floats b, Floats c) { return hn::Max(hn::Max(a, b), c); }
+
+// a + b * s
+HWY_INLINE Vectors along(const Vectors& a, const Vectors& b, Floats s) {
+  return {hn::MulAdd(b.x, s, a.x), hn::MulAdd(b.y, s, a.y), hn::MulAdd(b.z, s, a.z)};
+}
+
+HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
+  return hn::MulAdd(a.z, b.z, hn::MulAdd(a.y, b.y, a.x * b.x));
+}
+
+HWY_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
+  return {hn::MulSub(a.y, b.z, a.z * b.y), hn::MulSub(a.z, b.x, a.x * b.z), hn::MulSub(a.x, b.y, a.y * b.x)};
+}
+
+// m * v + shift
+HWY_INLINE Vectors mapped(const glm::mat3& m, const Vectors& v, const Vectors& shift) {
+  return along(along(along(shift, all(m[0]), v.x), all(m[1]), v.y), all(m[2]), v.z);
+}
+
+HWY_INLINE Vectors lows(const Node& node, unsigned first) {
+  return {load(node.rows[0], first), load(node.rows[2], first), load(node.rows[4], first)};
+}
+
+HWY_INLINE Vectors highs(const Node& node, unsigned first) {
+  return {load(node.rows[1], first), load(node.rows[3], first), load(node.rows[5], first)};
+}
+
+HWY_INLINE Vectors corners(const TrianglePack& pack, unsigned corner, unsigned first) {
+  const auto& rows = pack.corners[corner];
+  return {load(rows[0], first), load(rows[1], first), load(rows[2], first)};
+}
+
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,219 @@
+// The three kinds of tree as the traversal sees them: bodies, meshes and height fields.
+#if defined(SONDE_SIMD_TREES) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_TREES
+#undef SONDE_SIMD_TREES
+#else
+#define SONDE_SIMD_TREES
+#endif
+
+#include "simd/traverse-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+
+struct BodyTree {
+  const DynamicTree& tree;
+  std::uint32_t layers;
+
+  [[nodiscard]] HWY_INLINE const Node& node(Ref ref) const { return tree.node(ref); }
+
+  [[nodiscard]] HWY_INLINE unsigned keep(const Node& node, unsigned mask) const {
+    if (layers == ~0U) {
+      return mask;
+    }
+    const hn::RebindToUnsigned<Tag> words;
+    return mask & ~passing([&](unsigned first) HWY_ATTR {
+             const auto shared = hn::And(hn::Load(words, node.layers.data() + first), hn::Set(words, layers));
+             return hn::RebindMask(tag, hn::Eq(shared, hn::Zero(words)));
+           });
+  }
+};
+
+template <bool Sorted, class Probe>
+HWY_INLINE void walk(const Forest& forest, Probe& probe, ItemVisitor visit) {
+  for (std::uint32_t i = 0; i < forest.trees.size(); ++i) {
+    if (forest.trees[i] == nullptr) {
+      continue;
+    }
+    BodyTree tree{*forest.trees[i], forest.layers};
+    const bool more = traverse<Sorted>(tree, DynamicTree::root, probe, [&](Ref item) HWY_ATTR {
+      const bool go_on = visit(item | (i * second_tree));
+      probe.refresh();
+      return go_on;
+    });
+    if (!more) {
+      return;
+    }
+  }
+}
+
+// Offers the triangles in `mask`, if `Sorted` in order of their keys.
+template <bool Sorted, class Probe, class Source>
+HWY_INLINE bool offer(Probe& probe, const TrianglePack& pack, unsigned mask, const Source& triangle,
+                      TriangleVisitor visit) {
+  alignas(32) Row keys;  // NOLINT(*-member-init): the probe fills it.
+  for (mask &= probe.triangles(pack, keys); mask != 0;) {
+    unsigned rest = mask;
+    unsigned lane = take_lowest(rest);
+    if constexpr (Sorted) {
+      while (rest != 0) {
+        const unsigned other = take_lowest(rest);
+        lane = keys[other] < keys[lane] ? other : lane;
+      }
+      if (keys[lane] > probe.reach) {
+        break;
+      }
+    }
+    mask &= ~(1U << lane);
+    if (!visit(triangle(lane))) {
+      return false;
+    }
+    probe.refresh();
+  }
+  return true;
+}
+
+struct MeshTree {
+  const Node* nodes;
+
+  [[nodiscard]] HWY_INLINE const Node& node(Ref ref) const { return nodes[ref]; }
+  static HWY_INLINE unsigned keep(const Node& /*node*/, unsigned mask) { return mask; }
+};
+
+template <bool Sorted, class Probe>
+HWY_INLINE void walk(const MeshData& mesh, Probe& probe, TriangleVisitor visit) {
+  MeshTree tree{mesh.nodes.data()};
+  traverse<Sorted>(tree, 0, probe, [&](Ref leaf) HWY_ATTR {
+    const TrianglePack& pack = mesh.packs[leaf / width];
+    const auto triangle = [&](unsigned lane) { return pack.triangle(lane); };
+    return offer<Sorted>(probe, pack, (2U << (leaf % width)) - 1, triangle, visit);
+  });
+}
+
+// Makes a height field's nodes and leaves as they are visited.
+class FieldTree {
+ public:
+  explicit FieldTree(const FieldData& field) : field_(field) {}  // NOLINT(*-member-init): the rest is scratch space.
+
+  HWY_INLINE const Node& node(Ref ref) {
+    const unsigned depth = FieldData::level_of(ref);
+    const Cell cell = FieldData::cell_of(ref);
+    const FieldData::Level& level = field_.levels[depth];
+    const FieldData::Level& below = field_.levels[depth - 1];
+    const FieldData::Ranges& ranges =
+        level.nodes[(cell.z >> level.shift_z) * level.columns + (cell.x >> level.shift_x)];
+    const hn::RebindToUnsigned<Tag> words;
+    for (unsigned first = 0; first < width; first += step) {
+      const Floats x = load(level.x, first) + all(static_cast<float>(cell.x));
+      const Floats z = load(level.z, first) + all(static_cast<float>(cell.z));
+      store(x, node_.rows[0], first);
+      store(x + all(static_cast<float>(1 << below.shift_x)), node_.rows[1], first);
+      store(load(ranges.low, first), node_.rows[2], first);
+      store(load(ranges.high, first), node_.rows[3], first);
+      store(z, node_.rows[4], first);
+      store(z + all(static_cast<float>(1 << below.shift_z)), node_.rows[5], first);
+      const auto start = hn::Set(words, FieldData::ref(depth - 1, cell.x, cell.z));
+      hn::Store(hn::Load(words, level.steps.data() + first) + start, words, node_.children.data() + first);
+    }
+    return node_;
+  }
+
+  static HWY_INLINE unsigned keep(const Node& /*node*/, unsigned mask) { return mask; }
+
+  // The triangles of the tile at `cell`: lane 2c + i is triangle i of the tile's cell c.
+  HWY_INLINE const TrianglePack& pack(Cell cell, unsigned flips) {
+    alignas(32) static constexpr Row second{0, 1, 0, 1, 0, 1, 0, 1};
+    alignas(32) static constexpr Row right{0, 0, 1, 1, 0, 0, 1, 1};
+    alignas(32) static constexpr Row beyond{0, 0, 0, 0, 1, 1, 1, 1};
+    alignas(32) static constexpr std::array<std::uint32_t, width> cell_bit{1, 1, 2, 2, 4, 4, 8, 8};
+    const hn::RebindToUnsigned<Tag> words;
+    const float* heights = &field_.heights[cell.z * field_.stride + cell.x];
+    for (unsigned first = 0; first < width; first += step) {
+      const Floats one = all(1.0F);
+      const Mask is_second = load(second, first) == one;
+      const Mask is_right = load(right, first) == one;
+      const Mask is_beyond = load(beyond, first) == one;
+      const Mask flipped = hn::RebindMask(tag, hn::TestBit(hn::Set(words, flips), hn::Load(words, &cell_bit[first])));
+      const auto height = [&](std::size_t dx, std::size_t dz) HWY_ATTR {
+        const float* near = heights + dz * field_.stride + dx;
+        const float* far = near + field_.stride;
+        return hn::IfThenElse(is_beyond, hn::IfThenElse(is_right, all(far[1]), all(far[0])),
+                              hn::IfThenElse(is_right, all(near[1]), all(near[0])));
+      };
+      const Floats x = load(right, first) + all(static_cast<float>(cell.x));
+      const Floats z = load(beyond, first) + all(static_cast<float>(cell.z));
+      const auto set = [&](unsigned corner, const Vectors& v) HWY_ATTR {
+        store(v.x, pack_.corners[corner][0], first);
+        store(v.y, pack_.corners[corner][1], first);
+        store(v.z, pack_.corners[corner][2], first);
+      };
+      // The corners as `FieldData::triangle` has them.
+      const Mask both = hn::And(is_second, flipped);
+      const Mask either = hn::Or(is_second, flipped);
+      set(0, {hn::IfThenElse(both, x + one, x), hn::IfThenElse(both, height(1, 0), height(0, 0)), z});
+      set(1, {hn::IfThenElse(either, x, x + one), hn::IfThenElse(either, height(0, 1), height(1, 1)), z + one});
+      set(2, {x + one, hn::IfThenElse(is_second, height(1, 1), height(1, 0)), z + load(second, first)});
+    }
+    return pack_;
+  }
+
+ private:
+  const FieldData& field_;
+  Node node_;
+  TrianglePack pack_;
+};
+
+// Starts from the lowest level on which two nodes by two cover `region`, which saves short queries the descent.
+template <bool Sorted, class Probe>
+HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit) {
+  const auto region = probe.region();
+  const auto cell_at = [&](const dvec3& p) {
+    return Cell{static_cast<std::uint32_t>(std::clamp(p.x, 0.0, field.columns - 2.0)),
+                static_cast<std::uint32_t>(std::clamp(p.z, 0.0, field.rows - 2.0))};
+  };
+  const Cell low = cell_at(region.low - 1e-3);
+  const Cell high = cell_at(region.high + 1e-3);
+  const FieldData::Level* level = &field.levels[1];
+  while ((high.x >> level->shift_x) - (low.x >> level->shift_x) > 1 ||
+         (high.z >> level->shift_z) - (low.z >> level->shift_z) > 1) {
+    ++level;
+  }
+  FieldTree tree(field);
+  const auto leaf = [&](Ref ref) HWY_ATTR {
+    const Cell tile = FieldData::cell_of(ref);
+    const unsigned flags = field.tiles[field.tile_of(tile)];
+    const unsigned there = flags >> 4U;
+    const unsigned mask = 3 * ((there & 1U) | (there & 2U) << 1U | (there & 4U) << 2U | (there & 8U) << 3U);
+    const auto triangle = [&](unsigned lane) {
+      return field.triangle({tile.x + lane / 2 % 2, tile.z + lane / 4}, lane % 2);
+    };
+    return offer<Sorted>(probe, tree.pack(tile, flags), mask, triangle, visit);
+  };
+  const auto depth = static_cast<unsigned>(level - field.levels.data());
+  const unsigned last_x = (high.x >> level->shift_x) - (low.x >> level->shift_x);
+  const unsigned last_z = (high.z >> level->shift_z) - (low.z >> level->shift_z);
+  const dvec3 heading = probe.heading();
+  for (unsigned j = 0; j <= last_z; ++j) {
+    for (unsigned i = 0; i <= last_x; ++i) {
+      const unsigned x = (low.x >> level->shift_x) + (heading.x < 0 ? last_x - i : i);
+      const unsigned z = (low.z >> level->shift_z) + (heading.z < 0 ? last_z - j : j);
+      if (!traverse<Sorted>(tree, FieldData::ref(depth, x << level->shift_x, z << level->shift_z), probe, leaf)) {
+        return;
+      }
+    }
+  }
+}
+
+template <bool Sorted, class Probe>
+HWY_INLINE void walk(const SurfaceData& surface, Probe& probe, TriangleVisitor visit) {
+  if (surface.kind == Kind::mesh) {
+    walk<Sorted>(static_cast<const MeshData&>(surface), probe, visit);
+  } else {
+    walk<Sorted>(static_cast<const FieldData&>(surface), probe, visit);
+  }
+}
+
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
