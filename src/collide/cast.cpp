@@ -1,0 +1,304 @@
+// A moving convex shape against a resting one: a line against their Minkowski difference.
+//
+// All is worked in a frame whose z axis is the line. A search in the xy plane first finds whether the line goes deeper
+// into the difference than the tolerance, which is what tells a hit from sliding along. From the simplex that it
+// leaves, a simplex method then walks down to the least z at which the line meets the difference. Every step gives an
+// upper bound, from the simplex, and a lower one, from the support plane. Polytopes end exactly, with or without a
+// radius.
+#include "collide/simplex.hpp"
+
+namespace sonde::detail {
+namespace {
+
+constexpr int max_steps = 128;  // Only cylinders take more than about ten.
+
+double cross(const dvec2& a, const dvec2& b) { return a.x * b.y - a.y * b.x; }
+
+// A point of a simplex whose ball the line enters, and where.
+struct Entry {
+  double time = unlimited;
+  dvec3 normal{0};
+  dvec3 weights{0};
+};
+
+class Cast {
+ public:
+  Cast(const Convex& query, const Convex& target, const Heading& heading, double tolerance)  // NOLINT(*-member-init)
+      : difference_{query, target},
+        frame_(heading.right, heading.up, heading.direction),
+        radius_(difference_.radius()),
+        tolerance_(tolerance) {}
+
+  std::optional<Contact> run(double limit) {
+    const dvec2 middle((difference_.target.middle() - difference_.query.middle()) * frame_);
+    const dvec2 toward = squared(middle) > 1e-200 ? -middle : dvec2(1, 0);
+    rounded_ = radius_ > tolerance_;
+    if (!(rounded_ ? come_within_radius(toward) : surround_line(toward))) {
+      return std::nullopt;
+    }
+    Contact bound{.distance = -unlimited};
+    double size = 0;
+    for (int step = 0;; ++step) {
+      const dvec3 normal = entry_.normal;
+      const Corner corner = support(normal);
+      const double height = glm::dot(normal, corner.point) + radius_;
+      if (normal.z * limit - height > tolerance_) {
+        return std::nullopt;
+      }
+      size = std::max(size, largest(corner.point));
+      const double gap = height - normal.z * entry_.time - (rounded_ ? 0 : radius_);
+      if (gap <= 2e-15 * size || is_known(corner)) {
+        break;
+      }
+      if (normal.z < 0 && height / normal.z > bound.distance) {
+        bound = {height / normal.z, normal};
+      }
+      if (step == max_steps || !(rounded_ ? roll_onto(corner) : pivot(corner))) {
+        // Short of an answer, the lower bound errs toward a hit.
+        if (gap > tolerance_ && step == max_steps) {
+          return contact(bound.distance, bound.normal);
+        }
+        break;
+      }
+    }
+    return contact(entry_.time + (rounded_ || radius_ == 0 ? 0 : radius_ / entry_.normal.z), entry_.normal);
+  }
+
+ private:
+  [[nodiscard]] Corner support(const dvec3& direction) const {
+    const Corner corner = difference_.support(frame_ * direction);
+    return {corner.point * frame_, corner.on_target};
+  }
+
+  [[nodiscard]] bool is_known(const Corner& corner) const {
+    return corner.point == corners_[0].point || corner.point == corners_[1].point || corner.point == corners_[2].point;
+  }
+
+  [[nodiscard]] Contact contact(double time, const dvec3& local_normal) const {
+    const dvec3 normal = frame_ * local_normal;
+    const dmat3 on_target(corners_[0].on_target, corners_[1].on_target, corners_[2].on_target);
+    return {time, normal, on_target * entry_.weights + normal * difference_.target.radius};
+  }
+
+  // Whether the line is more than `depth` inside the plane through `point`; `depth` may be negative.
+  static bool deeper(const dvec2& normal, const dvec3& point, double depth) {
+    const double height = glm::dot(normal, dvec2(point));
+    return height * std::abs(height) > depth * std::abs(depth) * squared(normal);
+  }
+
+  // Shapes with no radius: the simplex is a triangle around the line, counter-clockwise in the xy plane.
+
+  bool surround_line(const dvec2& toward) {
+    const double depth = tolerance_ - radius_;
+    const Corner a = support({toward, 0});
+    if (!deeper(toward, a.point, depth)) {
+      return false;
+    }
+    const dvec2 back(-a.point);
+    const Corner b = support({back, 0});
+    if (!deeper(back, b.point, depth)) {
+      return false;
+    }
+    const bool left = cross(dvec2(a.point), dvec2(b.point)) <= 0;
+    const Corner& first = left ? a : b;
+    const Corner& second = left ? b : a;
+    if (!clears(first, second, true, 0) || !clears(second, first, false, 0)) {
+      return false;
+    }
+    entry_ = enter_face(corners_[0].point, corners_[1].point, corners_[2].point);
+    entry_.time = std::min(entry_.time, std::max({corners_[0].point.z, corners_[1].point.z, corners_[2].point.z}));
+    return true;
+  }
+
+  // Whether the outline between two of its points keeps clear of the line. If the line lies `beyond` their chord, this
+  // also finds the triangle around it.
+  bool clears(const Corner& from, const Corner& to, bool beyond, int level) {
+    const double depth = tolerance_ - radius_;
+    const dvec2 outward(to.point.y - from.point.y, from.point.x - to.point.x);
+    if (!beyond && deeper(outward, from.point, depth)) {
+      return true;
+    }
+    const Corner apex = support({outward, 0});
+    if (!deeper(outward, apex.point, depth)) {
+      return false;
+    }
+    const bool beyond_first = beyond && cross(dvec2(from.point), dvec2(apex.point)) < 0;
+    const bool beyond_second = beyond && !beyond_first && cross(dvec2(apex.point), dvec2(to.point)) < 0;
+    if (beyond) {
+      corners_ = {from, apex, to};
+    }
+    if (level == 48 || --budget_ < 0 || apex.point == from.point || apex.point == to.point) {
+      return true;
+    }
+    return beyond_second ? clears(apex, to, true, level + 1) && clears(from, apex, false, level + 1)
+                         : clears(from, apex, beyond_first, level + 1) && clears(apex, to, false, level + 1);
+  }
+
+  // Twice the areas of the triangles that the point at `around` makes with each edge.
+  static dvec3 areas(const dvec3& a, const dvec3& b, const dvec3& c, const dvec2& around) {
+    return {cross(dvec2(b) - around, dvec2(c - b)), cross(dvec2(c) - around, dvec2(a - c)),
+            cross(dvec2(a) - around, dvec2(b - a))};
+  }
+
+  static Entry enter_face(const dvec3& a, const dvec3& b, const dvec3& c) {
+    const dvec3 normal = -face_normal(a, b, c);
+    const dvec3 shares = glm::max(areas(a, b, c, dvec2(0)), 0.0);
+    const double total = shares.x + shares.y + shares.z;
+    if (total <= 0 || normal.z >= 0) {
+      return {.normal = {0, 0, -1}, .weights = {1, 0, 0}};
+    }
+    const dvec3 weights = shares / total;
+    const double time = glm::dot(normal, a) / normal.z;
+    return {std::clamp(time, std::min({a.z, b.z, c.z}), std::max({a.z, b.z, c.z})), unit(normal), weights};
+  }
+
+  // Swaps `corner` in for the one without which the triangle still surrounds the line.
+  bool pivot(const Corner& corner) {
+    const dvec3 shares = areas(corners_[0].point, corners_[1].point, corners_[2].point, dvec2(corner.point));
+    // The ratio test. Its bias breaks ties toward the larger triangle, which matters when the line runs along an edge.
+    const dvec3 ratios = shares / (entry_.weights + 1e-14);
+    const std::size_t first = ratios.y > ratios.x ? 1 : 0;
+    const std::size_t out = ratios.z > std::max(ratios.x, ratios.y) ? 2 : first;
+    std::array<Corner, 3> next = corners_;
+    next[out] = corner;
+    const Entry entry = enter_face(next[0].point, next[1].point, next[2].point);
+    if (entry.time == unlimited) {
+      return false;
+    }
+    corners_ = next;
+    entry_ = entry;
+    return true;
+  }
+
+  // Shapes with a radius: the simplex has one to three corners, the others repeating them.
+
+  bool come_within_radius(dvec2 toward) {
+    const double reach = radius_ - tolerance_;
+    Corner a = support({toward, 0});
+    if (!deeper(toward, a.point, -reach)) {
+      return false;
+    }
+    Corner b = a;
+    for (int step = 0; step < max_steps; ++step) {
+      const Nearest nearest = nearest_on_segment({dvec2(a.point), 0}, {dvec2(b.point), 0});
+      if (squared(nearest.point) < squared(reach)) {
+        break;
+      }
+      toward = -dvec2(nearest.point);
+      const Corner c = support({toward, 0});
+      if (!deeper(toward, c.point, -reach) || glm::dot(toward, dvec2(c.point) + toward) <= 1e-14 * squared(toward)) {
+        return false;
+      }
+      const dvec3 sides = areas(a.point, b.point, c.point, dvec2(0));
+      if (std::min({sides.x, sides.y, sides.z}) > 0 || std::max({sides.x, sides.y, sides.z}) < 0) {
+        enter_triangle(a, b, c);
+        return entry_.time != unlimited;
+      }
+      const auto gap = [&](const Corner& other) {
+        return squared(nearest_on_segment({dvec2(c.point), 0}, {dvec2(other.point), 0}).point);
+      };
+      b = gap(a) < gap(b) ? a : b;
+      a = c;
+    }
+    corners_ = {a, b, b};
+    size_ = a.point == b.point ? 1 : 2;
+    entry_ = enter_edge(a.point, b.point);
+    return entry_.time != unlimited;
+  }
+
+  [[nodiscard]] Entry enter_edge(const dvec3& a, const dvec3& b) const {
+    const dvec3 edge = b - a;
+    const double across = squared(dvec2(edge));
+    double share = edge.z < 0 ? 1 : 0;
+    if (across > 1e-28 * squared(edge)) {
+      const double room = squared(radius_) * across - squared(cross(dvec2(a), dvec2(edge)));
+      if (room < 0) {
+        return {};
+      }
+      share = (-glm::dot(dvec2(a), dvec2(edge)) - edge.z * std::sqrt(room / squared(edge))) / across;
+    }
+    const bool inner = share > 0 && share < 1;
+    share = std::clamp(share, 0.0, 1.0);
+    const dvec3 centre = a + edge * share;
+    const double room = squared(radius_) - squared(dvec2(centre));
+    if (room < 0 && !inner) {
+      return {};
+    }
+    const double rise = std::sqrt(std::max(room, 0.0));
+    return {centre.z - rise, dvec3(centre.x, centre.y, rise) / -radius_, {1 - share, share, 0}};
+  }
+
+  [[nodiscard]] Entry enter_plane(const dvec3& a, const dvec3& b, const dvec3& c) const {
+    const dvec3 face = face_normal(a, b, c);
+    if (face.z == 0) {
+      return {};
+    }
+    const dvec3 normal = face / -std::copysign(glm::length(face), face.z);
+    const dvec3 shares = areas(a, b, c, dvec2(normal) * -radius_) * std::copysign(1.0, face.z);
+    const double total = shares.x + shares.y + shares.z;
+    if (std::min({shares.x, shares.y, shares.z}) < 0 || total <= 0) {
+      return {};
+    }
+    const dvec3 weights = shares / total;
+    return {glm::dot(weights, dvec3(a.z, b.z, c.z)) + radius_ * normal.z, normal, weights};
+  }
+
+  // Moves to the best face or edge that has `corner`, if that is no worse.
+  bool roll_onto(const Corner& corner) {
+    const std::array<Corner, 3> old = corners_;
+    Entry best;
+    std::array<std::size_t, 2> kept{0, 0};
+    for (std::size_t i = 0; i < (size_ == 3 ? 3 : size_ - 1); ++i) {
+      const std::size_t j = (i + 1) % 3;
+      if (const Entry entry = enter_plane(corner.point, old[i].point, old[j].point); entry.time < best.time) {
+        best = entry;
+        kept = {i, j};
+      }
+    }
+    // The plane of a whole triangle is entered before any of its edges.
+    for (std::size_t i = 0; i < size_ && (size_ == 3 || kept[0] == kept[1]); ++i) {
+      if (const Entry entry = enter_edge(corner.point, old[i].point); entry.time < best.time) {
+        best = entry;
+        kept = {i, i};
+      }
+    }
+    // Near the end the time stays put to rounding while the normal still improves, so ties go on.
+    const double noise = 1e-15 * (std::abs(entry_.time) + radius_);
+    if (best.time == unlimited || best.weights.x == 0 || best.time > entry_.time + noise ||
+        (best.time >= entry_.time && ++ties_ > 3)) {
+      return false;
+    }
+    entry_ = best;
+    size_ = kept[0] != kept[1] ? 3 : 1 + static_cast<std::size_t>(best.weights.y > 0);
+    corners_ = {corner, size_ > 1 ? old[kept[0]] : corner, size_ > 1 ? old[kept[1]] : corner};
+    return true;
+  }
+
+  // Enters the triangle of three corners, which surrounds the line.
+  void enter_triangle(const Corner& a, const Corner& b, const Corner& c) {
+    corners_ = {a, b, b};
+    size_ = 2;
+    entry_ = enter_edge(a.point, b.point);
+    roll_onto(c);
+  }
+
+  Difference difference_;
+  dmat3 frame_;
+  double radius_;
+  double tolerance_;
+  bool rounded_ = false;
+  std::array<Corner, 3> corners_;
+  std::size_t size_ = 3;
+  Entry entry_;
+  int ties_ = 0;
+  int budget_ = max_steps;  // Of support points for the outline.
+};
+
+}  // namespace
+
+std::optional<Contact> first_contact(const Convex& query, const Convex& target, const Heading& heading,
+                                     double tolerance, double limit) {
+  return Cast(query, target, heading, tolerance).run(limit);
+}
+
+}  // namespace sonde::detail

@@ -1,0 +1,90 @@
+// Convex shapes as the pair tests see them: a core, known by its support points, and a radius around it.
+#pragma once
+
+#include <cmath>
+#include <optional>
+
+#include "simd/kernels.hpp"
+
+namespace sonde::detail {
+
+struct Convex {
+  dmat3 axes{0};  // Turned and scaled. For a triangle, its corners.
+  dvec3 centre{0};
+  double radius = 0;
+  const HullData* hull = nullptr;
+  Kind kind = Kind::sphere;
+
+  static Convex of(const Form& form, const dmat3& rotation, const dvec3& centre) {
+    return {scaled(rotation, form.size), centre, form.is_rounded() ? form.size.x : 0,
+            form.kind == Kind::hull ? &form.hull() : nullptr, form.kind};
+  }
+  static Convex point() { return {}; }
+  static Convex triangle(const dmat3& corners) { return {.axes = corners, .kind = Kind::triangle}; }
+
+  // Some point near its middle.
+  [[nodiscard]] dvec3 middle() const {
+    if (kind == Kind::triangle) {
+      return (axes[0] + axes[1] + axes[2]) * (1.0 / 3);
+    }
+    return hull != nullptr ? centre + axes * hull->centre : centre;
+  }
+
+  // A point of the core that lies farthest in `direction`.
+  [[nodiscard, gnu::always_inline]] dvec3 support(const dvec3& direction) const {
+    const auto toward = [&](int axis) { return axes[axis] * std::copysign(1.0, glm::dot(direction, axes[axis])); };
+    switch (kind) {
+      case Kind::sphere:
+        return centre;
+      case Kind::capsule:
+        return centre + toward(1);
+      case Kind::box:
+        return centre + (toward(0) + toward(1) + toward(2));
+      case Kind::hull:
+        return centre + axes * hull->point(kernels().hull_support(*hull, direction * axes));
+      case Kind::cylinder: {
+        const dvec2 across(glm::dot(direction, axes[0]), glm::dot(direction, axes[2]));
+        const double length = glm::length(across);
+        const dvec3 rim = length > 1e-140 ? axes[0] * (across.x / length) + axes[2] * (across.y / length) : axes[0];
+        return centre + (toward(1) + rim);
+      }
+      default: {
+        const dvec3 heights = direction * axes;
+        const int first = heights.y > heights.x ? 1 : 0;
+        return axes[heights.z > heights[first] ? 2 : first];
+      }
+    }
+  }
+};
+
+// How a query shape and its target lie to each other. The normal points from the target toward the query.
+struct Contact {
+  double distance = 0;  // For a cast, how far it went; otherwise the gap, or minus the depth.
+  dvec3 normal{0, 1, 0};
+  dvec3 point{0};  // On the target.
+};
+
+// The gap between two shapes or, if they overlap, the least translation that parts them.
+Contact separation(const Convex& query, const Convex& target);
+
+// Whether they overlap by more than `tolerance`.
+bool overlaps(const Convex& query, const Convex& target, double tolerance);
+
+// A unit direction, and two more that make a right-handed frame with it.
+struct Heading {
+  dvec3 direction{0};
+  dvec3 right{0};
+  dvec3 up{0};
+
+  static Heading along(const dvec3& direction) {
+    const dvec3 right = perpendicular(direction);
+    return {direction, right, glm::cross(direction, right)};
+  }
+};
+
+// Where `query`, moving along the whole line of `heading`, first meets `target`; that may lie behind its start.
+// Nothing if it would never be deeper in than `tolerance`, or is still farther off than that at `limit`.
+std::optional<Contact> first_contact(const Convex& query, const Convex& target, const Heading& heading,
+                                     double tolerance, double limit);
+
+}  // namespace sonde::detail

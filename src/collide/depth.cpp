@@ -1,0 +1,186 @@
+// The depth of an overlap, by an expanding polytope (van den Bergen 2001).
+#include <algorithm>
+#include <cstdint>
+
+#include "collide/simplex.hpp"
+
+namespace sonde::detail {
+namespace {
+
+// The convex hull of the support points found so far.
+class Polytope {
+ public:
+  static constexpr std::size_t max_corners = 192;
+
+  struct Face {
+    dvec3 normal;
+    double offset;
+    std::array<std::uint8_t, 3> corners;
+  };
+
+  // `tetrahedron` has a volume.
+  Polytope(const Simplex& tetrahedron, double noise) : noise_(noise) {  // NOLINT(*-member-init): filled as it grows.
+    std::ranges::copy(tetrahedron.corners, corners_.begin());
+    if (glm::dot(face_normal(point(0), point(1), point(2)), point(3) - point(0)) > 0) {
+      std::swap(corners_[0], corners_[1]);
+    }
+    add_face(0, 1, 2);
+    add_face(1, 0, 3);
+    add_face(2, 1, 3);
+    add_face(0, 2, 3);
+  }
+
+  [[nodiscard]] const Face& nearest_face() const {
+    return *std::ranges::min_element(faces_.begin(), faces_.begin() + face_count_, {}, &Face::offset);
+  }
+
+  // The point of the target that lies at `point` of the hull's boundary. A flat side may be several faces.
+  [[nodiscard]] dvec3 target_point(const dvec3& normal, double offset) const {
+    const dvec3 goal = normal * offset;
+    dvec3 best(0);
+    double least = unlimited;
+    for (std::size_t i = 0; i < face_count_; ++i) {
+      const auto [a, b, c] = faces_[i].corners;
+      if (squared(faces_[i].offset - glm::dot(faces_[i].normal, goal)) >= least) {
+        continue;
+      }
+      const Nearest nearest = nearest_on_triangle(point(a) - goal, point(b) - goal, point(c) - goal);
+      if (squared(nearest.point) < least) {
+        least = squared(nearest.point);
+        best = dmat3(corners_[a].on_target, corners_[b].on_target, corners_[c].on_target) * nearest.weights;
+      }
+    }
+    return best;
+  }
+
+  // Replaces the faces that `corner` lies outside of. False, with nothing changed, if there is no room.
+  bool add(const Corner& corner) {
+    std::array<Edge, max_faces> rim;  // NOLINT(*-member-init): filled as it grows.
+    std::size_t rim_size = 0;
+    const auto hidden = [&](const Face& face) { return glm::dot(face.normal, corner.point) - face.offset <= noise_; };
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < face_count_; ++i) {
+      if (hidden(faces_[i])) {
+        ++kept;
+        continue;
+      }
+      for (std::size_t k = 0; k < 3; ++k) {
+        const Edge edge{faces_[i].corners[k], faces_[i].corners[(k + 1) % 3]};
+        auto* const twin = std::find(rim.data(), rim.data() + rim_size, Edge{edge[1], edge[0]});
+        if (twin != rim.data() + rim_size) {
+          *twin = rim[--rim_size];
+        } else if (rim_size == max_faces) {
+          return false;
+        } else {
+          rim[rim_size++] = edge;
+        }
+      }
+    }
+    if (corner_count_ == max_corners || kept + rim_size > max_faces || rim_size < 3) {
+      return false;
+    }
+    std::ranges::copy_if(faces_.begin(), faces_.begin() + face_count_, faces_.begin(), hidden);
+    face_count_ = kept;
+    corners_[corner_count_] = corner;
+    for (std::size_t i = 0; i < rim_size; ++i) {
+      add_face(rim[i][0], rim[i][1], static_cast<std::uint8_t>(corner_count_));
+    }
+    ++corner_count_;
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t max_faces = 2 * max_corners;
+  using Edge = std::array<std::uint8_t, 2>;
+
+  [[nodiscard]] const dvec3& point(std::size_t i) const { return corners_[i].point; }
+
+  void add_face(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
+    const dvec3 normal = face_normal(point(a), point(b), point(c));
+    const double length = glm::length(normal);
+    // A face with no area only keeps the hull closed.
+    faces_[face_count_++] = length > 0 ? Face{normal / length, glm::dot(normal / length, point(a)), {a, b, c}}
+                                       : Face{dvec3(0), unlimited, {a, b, c}};
+  }
+
+  std::array<Corner, max_corners> corners_;
+  std::array<Face, max_faces> faces_;
+  std::size_t corner_count_ = 4;
+  std::size_t face_count_ = 0;
+  double noise_;
+};
+
+// Unit directions at right angles to a simplex of up to three corners.
+std::pair<dmat3, int> directions_off(const Simplex& simplex) {
+  const auto& c = simplex.corners;
+  if (simplex.size == 1) {
+    return {dmat3({0, 1, 0}, {1, 0, 0}, {0, 0, 1}), 3};
+  }
+  if (simplex.size == 2) {
+    const Heading frame = Heading::along(unit(c[1].point - c[0].point));
+    return {dmat3(frame.right, frame.up, frame.up), 2};
+  }
+  const dvec3 normal = unit(face_normal(c[0].point, c[1].point, c[2].point));
+  return {dmat3(normal, normal, normal), 1};
+}
+
+// Adds the support point that lies farthest off the simplex. If none lies off it, returns a direction in which the
+// difference is flat.
+std::optional<dvec3> add_dimension(const Difference& difference, Simplex& simplex, double& size) {
+  const auto [directions, count] = directions_off(simplex);
+  Corner best = simplex.corners[0];
+  double farthest = 0;
+  for (int i = 0; i < 2 * count; ++i) {
+    const dvec3 direction = directions[i / 2] * (i % 2 == 0 ? 1.0 : -1.0);
+    const Corner corner = difference.support(direction);
+    size = std::max(size, largest(corner.point));
+    if (const double height = glm::dot(direction, corner.point - simplex.corners[0].point); height > farthest) {
+      farthest = height;
+      best = corner;
+    }
+  }
+  if (farthest <= 1e-13 * size) {
+    return directions[0];
+  }
+  simplex.corners[static_cast<std::size_t>(simplex.size++)] = best;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Contact least_way_out(const Difference& difference, Simplex simplex, double enough) {
+  double size = 0;
+  for (int i = 0; i < simplex.size; ++i) {
+    const Corner& corner = simplex.corners[static_cast<std::size_t>(i)];
+    size = std::max({size, largest(corner.point), largest(corner.on_target)});
+  }
+  while (simplex.size < 4) {
+    if (const std::optional<dvec3> flat = add_dimension(difference, simplex, size)) {
+      const auto corner = [&](int i) { return simplex.corners[static_cast<std::size_t>(i % simplex.size)]; };
+      const dvec3 weights = nearest_on_triangle(corner(0).point, corner(1).point, corner(2).point).weights;
+      return {0, *flat, dmat3(corner(0).on_target, corner(1).on_target, corner(2).on_target) * weights};
+    }
+  }
+  const double noise = 4e-15 * size;
+  Polytope polytope(simplex, noise);
+  // Every support plane is a true way out, so the best one seen holds even if the search is cut short.
+  Contact best{.distance = -unlimited};
+  for (;;) {
+    const Polytope::Face face = polytope.nearest_face();
+    if (face.offset > enough) {
+      return {.distance = -face.offset};
+    }
+    const Corner corner = difference.support(face.normal);
+    const double depth = glm::dot(face.normal, corner.point);
+    if (-depth > best.distance) {
+      best = {-depth, face.normal};
+    }
+    if (-best.distance - face.offset <= 16 * noise || !polytope.add(corner)) {
+      break;
+    }
+  }
+  best.point = polytope.target_point(best.normal, -best.distance);
+  return best;
+}
+
+}  // namespace sonde::detail

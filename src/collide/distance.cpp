@@ -1,0 +1,219 @@
+// The distance between convex shapes (Gilbert, Johnson and Keerthi 1988).
+#include "collide/simplex.hpp"
+
+namespace sonde::detail {
+
+Nearest nearest_on_segment(const dvec3& a, const dvec3& b) {
+  const dvec3 edge = b - a;
+  const double ahead = -glm::dot(a, edge);
+  const double behind = glm::dot(b, edge);
+  if (ahead <= 0) {
+    return {a, {1, 0, 0}};
+  }
+  if (behind <= 0) {
+    return {b, {0, 1, 0}};
+  }
+  // Cross products keep the point square to the edge even when it is far nearer than the ends are.
+  const double scale = 1 / squared(edge);
+  return {glm::cross(edge, glm::cross(a, edge)) * scale, {behind * scale, ahead * scale, 0}};
+}
+
+Nearest nearest_on_triangle(const dvec3& a, const dvec3& b, const dvec3& c) {
+  const dvec3 normal = face_normal(a, b, c);
+  const dvec3 areas(glm::dot(normal, glm::cross(b, c - b)), glm::dot(normal, glm::cross(c, a - c)),
+                    glm::dot(normal, glm::cross(a, b - a)));
+  if (std::min({areas.x, areas.y, areas.z}) > 0) {
+    return {normal * (glm::dot(normal, a) / squared(normal)), areas / (areas.x + areas.y + areas.z)};
+  }
+  // A triangle with next to no area has no reliable inside, so all of its edges are tried.
+  const bool sliver = squared(normal) <= 1e-20 * squared(b - a) * squared(c - a);
+  Nearest best{dvec3(unlimited), dvec3(0)};
+  const auto try_edge = [&](const dvec3& from, const dvec3& to, int first) {
+    if (const Nearest edge = nearest_on_segment(from, to); squared(edge.point) < squared(best.point)) {
+      best = {edge.point, dvec3(0)};
+      best.weights[first] = edge.weights.x;
+      best.weights[(first + 1) % 3] = edge.weights.y;
+    }
+  };
+  if (sliver || areas.z <= 0) {
+    try_edge(a, b, 0);
+  }
+  if (sliver || areas.x <= 0) {
+    try_edge(b, c, 1);
+  }
+  if (sliver || areas.y <= 0) {
+    try_edge(c, a, 2);
+  }
+  return best;
+}
+
+namespace {
+
+constexpr int max_steps = 128;  // Only curved pairs take more than about ten.
+
+// Walks a simplex toward the origin.
+class Approach {
+ public:
+  explicit Approach(const Difference& difference) : difference_(difference) {  // NOLINT(*-member-init)
+    const dvec3 guess = difference.query.middle() - difference.target.middle();
+    simplex_.corners[0] = difference.support(guess);
+    simplex_.size = 1;
+    nearest_ = {simplex_.corners[0].point, {1, 0, 0}};
+    size_ = largest(nearest_.point);
+    first_direction_ = guess;
+  }
+
+  // Goes on until the cores are known to be nearer than `near` or no nearer than `far`, or until it can get no closer.
+  enum class End : std::uint8_t { near, far, closest, contact };
+
+  End run(double near, double far) {
+    if (beyond(first_direction_, nearest_.point, far)) {
+      return End::far;
+    }
+    for (int step = 0; step < max_steps; ++step) {
+      const dvec3 v = nearest_.point;
+      const double distance2 = squared(v);
+      if (near > 0 && distance2 < squared(near)) {
+        return End::near;
+      }
+      // So close, the direction of `v` is mostly rounding.
+      if (distance2 <= squared(1e-10 * size_)) {
+        return End::contact;
+      }
+      const Corner corner = difference_.support(-v);
+      if (beyond(-v, corner.point, far)) {
+        return End::far;
+      }
+      size_ = std::max(size_, largest(corner.point));
+      if (const double gain = glm::dot(v, v - corner.point);
+          gain <= 0 || squared(gain) <= squared(2e-15 * size_) * distance2) {
+        break;
+      }
+      const Step result = take(corner, distance2);
+      if (result == Step::enclosed) {
+        return End::contact;
+      }
+      if (result == Step::stalled) {
+        break;
+      }
+    }
+    return End::closest;
+  }
+
+  [[nodiscard]] const Simplex& simplex() const { return simplex_; }
+
+  [[nodiscard]] Contact contact() const {
+    const double distance = glm::length(nearest_.point);
+    dvec3 point(0);
+    for (int i = 0; i < simplex_.size; ++i) {
+      point += simplex_.corners[static_cast<std::size_t>(i)].on_target * nearest_.weights[i];
+    }
+    return {distance, nearest_.point / -distance, point};
+  }
+
+ private:
+  enum class Step : std::uint8_t { closer, stalled, enclosed };
+
+  // Whether the support plane through `point` leaves the origin at least `far` outside, which may be negative.
+  static bool beyond(const dvec3& normal, const dvec3& point, double far) {
+    const double gap = -glm::dot(normal, point);
+    return gap * std::abs(gap) > far * std::abs(far) * squared(normal);
+  }
+
+  // Moves to the nearest face of the simplex with `corner` added.
+  Step take(const Corner& corner, double distance2) {
+    auto& c = simplex_.corners;
+    std::array<std::size_t, 2> kept{0, 1};
+    Nearest best{dvec3(unlimited), dvec3(0)};
+    if (simplex_.size == 1) {
+      best = nearest_on_segment(corner.point, c[0].point);
+    } else if (simplex_.size == 2) {
+      best = nearest_on_triangle(corner.point, c[0].point, c[1].point);
+    } else {
+      bool enclosed = true;
+      for (std::size_t i = 0; i < 3; ++i) {
+        const std::size_t j = (i + 1) % 3;
+        const dvec3 normal = glm::cross(c[i].point - corner.point, c[j].point - corner.point);
+        if (glm::dot(normal, corner.point) * glm::dot(normal, c[(i + 2) % 3].point - corner.point) < 0) {
+          continue;
+        }
+        enclosed = false;
+        const Nearest face = nearest_on_triangle(corner.point, c[i].point, c[j].point);
+        if (squared(face.point) < squared(best.point)) {
+          best = face;
+          kept = {i, j};
+        }
+      }
+      if (enclosed) {
+        c[3] = corner;
+        simplex_.size = 4;
+        return Step::enclosed;
+      }
+    }
+    // Near the end the distance stays put to rounding while the direction still improves, so ties go on.
+    if (squared(best.point) > distance2 * (1 + 1e-14) || best.weights.x == 0 ||
+        (squared(best.point) >= distance2 && ++ties_ > 3)) {
+      return Step::stalled;
+    }
+    const std::array<Corner, 3> candidates{corner, c[kept[0]], c[simplex_.size > 1 ? kept[1] : 0]};
+    simplex_.size = 0;
+    nearest_ = {best.point, dvec3(0)};
+    for (int i = 0; i < 3; ++i) {
+      if (best.weights[i] > 0) {
+        nearest_.weights[simplex_.size] = best.weights[i];
+        c[static_cast<std::size_t>(simplex_.size++)] = candidates[static_cast<std::size_t>(i)];
+      }
+    }
+    return Step::closer;
+  }
+
+  const Difference& difference_;
+  Simplex simplex_;
+  Nearest nearest_;
+  dvec3 first_direction_;
+  double size_;  // Of the largest coordinate seen, which sets the rounding error.
+  int ties_ = 0;
+};
+
+// Whether the origin lies deeper than `depth` in the tetrahedron.
+bool well_inside(const Simplex& simplex, double depth) {
+  const auto& c = simplex.corners;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const dvec3& a = c[i].point;
+    const dvec3 normal = glm::cross(c[(i + 1) % 4].point - a, c[(i + 2) % 4].point - a);
+    const double height = glm::dot(normal, a);
+    if (height * glm::dot(normal, c[(i + 3) % 4].point - a) >= 0 ||
+        squared(height) <= squared(depth) * squared(normal)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+Contact separation(const Convex& query, const Convex& target) {
+  const Difference difference{query, target};
+  Approach approach(difference);
+  Contact contact = approach.run(0, 1e100) == Approach::End::contact
+                        ? least_way_out(difference, approach.simplex(), unlimited)
+                        : approach.contact();
+  contact.distance -= difference.radius();
+  contact.point += contact.normal * target.radius;
+  return contact;
+}
+
+bool overlaps(const Convex& query, const Convex& target, double tolerance) {
+  const Difference difference{query, target};
+  const double reach = difference.radius() - tolerance;
+  Approach approach(difference);
+  const Approach::End end = approach.run(reach, reach);
+  if (end != Approach::End::contact) {
+    return end == Approach::End::near;
+  }
+  const Simplex& simplex = approach.simplex();
+  return reach > 0 || (simplex.size == 4 && well_inside(simplex, -reach)) ||
+         least_way_out(difference, simplex, -reach).distance < reach;
+}
+
+}  // namespace sonde::detail

@@ -1,0 +1,115 @@
+// One query against one posed shape. Inside, positions are relative to the query's, with the world's axes: the two are
+// subtracted first, in doubles, so accuracy does not depend on where in the world the pair is.
+#pragma once
+
+#include <bit>
+
+#include "collide/convex.hpp"
+#include "sonde/filter.hpp"
+
+namespace sonde::detail {
+
+// Shapes touch when their gap or depth is within this share of their sizes. A target's size counts only up to a cap,
+// so that a wide floor is as exact as a small one.
+inline constexpr double touch_share = 1e-6;
+inline constexpr double touch_size_cap = 20;
+// The rounding error of a coordinate and of a few steps of arithmetic on it.
+inline constexpr double noise_share = 1e-15;
+
+// The target's part of the touching tolerance.
+inline double touch_of(const Form& form) {
+  return touch_share * (form.kind == Kind::plane ? touch_size_cap : std::min(largest(form.half()), touch_size_cap));
+}
+
+// Rounds a distance to about 14 digits. That takes off the rounding error, so that distances which are equal on paper
+// tie, and one that equals `max_distance` on paper is within it.
+inline double tidy(double distance) {
+  static constexpr std::array<double, 23> powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                                 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  const int exponent = static_cast<int>(std::bit_cast<std::uint64_t>(distance) >> 52U & 0x7FFU) - 1023;
+  const double scale = powers[static_cast<std::size_t>(std::clamp(13 - (exponent * 1233 >> 12), 0, 22))];
+  constexpr double whole = 0x1.8p52;  // Adding this leaves no room for a fraction.
+  return ((distance * scale + whole) - whole) / scale;
+}
+
+struct RayQuery {
+  dvec3 origin;
+  dvec3 direction;  // Unit, or zero.
+};
+
+// A volume, at rest or moving. Its `convex` is at the origin.
+struct SolidQuery {
+  SolidQuery(const Form& scaled_form, const dvec3& at, const dmat3& turn)
+      : form(scaled_form),
+        position(at),
+        rotation(turn),
+        convex(Convex::of(form, turn, dvec3(0))),
+        size(largest(form.half())) {}
+
+  Form form;
+  dvec3 position;
+  dmat3 rotation;
+  Convex convex;
+  double size;  // Its largest half extent.
+  Heading heading;
+};
+
+struct Target {
+  Target(const Form& scaled_form, const dvec3& position, const dmat3& turn, const dvec3& query_position)
+      : form(scaled_form),
+        rotation(turn),
+        offset(position - query_position),
+        noise(noise_share *
+                  (largest(position) + largest(query_position) + largest(glm::abs(form.centre()) + form.half())) +
+              1e-30),
+        touch(touch_of(form)) {}
+
+  // How near counts as touching. It is kept well below a query's own size, or a tiny one could never hit anything.
+  [[nodiscard]] double tolerance(double query_size = 0) const {
+    return (query_size > 0 ? std::min(touch + touch_share * query_size, 0.01 * query_size) : touch) + noise;
+  }
+  [[nodiscard]] Convex convex() const { return Convex::of(form, rotation, offset); }
+
+  Form form;
+  dmat3 rotation;
+  dvec3 offset;
+  double noise;
+  double touch;
+};
+
+// What is wanted of one target, and where its hits go. Their body and shape are left for the receiver to fill in.
+struct Search {
+  double limit;  // Not negative.
+  ShapeFlags flags{};
+  bool mtd = true;
+  bool any = false;                  // Any one hit will do.
+  FunctionRef<bool(Hit&)> accept{};  // If set, sees each hit before it counts.
+  FunctionRef<bool(Hit&)> report{};  // Takes the hit last accepted, and returns whether more are wanted.
+
+  // Otherwise a reported hit is only a yes.
+  [[nodiscard]] bool wants_details() const { return !any || static_cast<bool>(accept); }
+  [[nodiscard]] bool accepts(Hit& hit) const { return !accept || accept(hit); }
+};
+
+void cast(const RayQuery& ray, const Target& target, const Search& search);
+void cast(const SolidQuery& query, const Target& target, const Search& search);
+bool overlaps(const SolidQuery& query, const Target& target);
+// The point of the target nearest to `point`, if within the limit.
+void nearest(const dvec3& point, const Target& target, const Search& search);
+// The gap, or minus the depth, between the target and the query where it is.
+Hit distance(const SolidQuery& query, const Target& target);
+// The least gap between them while the query moves up to `limit`; 0 if they meet.
+double closest_approach(const SolidQuery& query, const Target& target, double limit);
+
+// The direction against the motion, or up if there is none.
+inline dvec3 opposing(const dvec3& direction) { return direction == dvec3(0) ? dvec3(0, 1, 0) : 0.0 - direction; }
+
+// Adding 0 turns a negative zero, which is ugly in print, into a plain one.
+inline Hit make_hit(double distance, const dvec3& position, const dvec3& normal, const dvec3& surface_normal) {
+  return {.distance = distance,
+          .position = from_glm(position),
+          .normal = from_glm(normal + 0.0),
+          .surface_normal = from_glm(surface_normal + 0.0)};
+}
+
+}  // namespace sonde::detail

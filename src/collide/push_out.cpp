@@ -1,0 +1,139 @@
+// Cutting planes find a free position: each obstacle met rules out a half-space, and the shape goes to the nearest
+// position that is left. Those planes may rule out too much, so the shape then slides back toward its start.
+#include "collide/push_out.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace sonde::detail {
+namespace {
+
+constexpr std::size_t max_planes = 24;
+constexpr int max_slides = 16;
+
+// Allows the positions x with normal . x >= offset.
+struct Wall {
+  dvec3 normal;
+  double offset;
+};
+
+// The allowed position nearest to the origin.
+class Walls {
+ public:
+  [[nodiscard]] const dvec3& nearest() const { return nearest_; }
+
+  // False, with nothing changed, if no position would be left or there is no room.
+  bool add(const Wall& wall) {
+    if (count_ == walls_.size()) {
+      return false;
+    }
+    // If the new wall matters, the answer lies on it, and on up to two of the others.
+    best_ = dvec3(unlimited);
+    walls_[count_] = wall;
+    consider(nearest_);
+    consider(wall.normal * wall.offset);
+    for (std::size_t i = 0; i < count_; ++i) {
+      const dvec3 edge = glm::cross(wall.normal, walls_[i].normal);
+      consider_corner(wall, walls_[i], {squared(edge) > 0 ? unit(edge) : edge, 0});
+      for (std::size_t j = 0; j < i; ++j) {
+        consider_corner(wall, walls_[i], walls_[j]);
+      }
+    }
+    if (best_.x == unlimited) {
+      return false;
+    }
+    nearest_ = best_;
+    ++count_;
+    return true;
+  }
+
+ private:
+  void consider_corner(const Wall& a, const Wall& b, const Wall& c) {
+    const dvec3 edge = glm::cross(b.normal, c.normal);
+    if (const double volume = glm::dot(a.normal, edge); std::abs(volume) > 1e-5) {
+      consider(
+          (edge * a.offset + glm::cross(c.normal, a.normal) * b.offset + glm::cross(a.normal, b.normal) * c.offset) /
+          volume);
+    }
+  }
+
+  void consider(const dvec3& x) {
+    const auto allows = [&](const Wall& wall) { return glm::dot(wall.normal, x) >= wall.offset - 1e-10 * largest(x); };
+    if (squared(x) < squared(best_) && std::ranges::all_of(std::span(walls_).first(count_ + 1), allows)) {
+      best_ = x;
+    }
+  }
+
+  std::array<Wall, max_planes> walls_{};
+  std::size_t count_ = 0;
+  dvec3 nearest_{0};
+  dvec3 best_{0};
+};
+
+Push cut(const Contact& first, const Obstacles& obstacles) {
+  Walls walls;
+  std::optional<Contact> contact = first;
+  while (contact) {
+    if (!walls.add({contact->normal, glm::dot(contact->normal, walls.nearest()) - contact->distance})) {
+      return {walls.nearest(), false};
+    }
+    contact = obstacles.overlap(walls.nearest());
+  }
+  return {walls.nearest(), true};
+}
+
+// For a shape that is wedged: the nearest free place of a few along and across its first way out.
+std::optional<dvec3> escape(const dvec3& normal, const Obstacles& obstacles) {
+  const Heading frame = Heading::along(normal);
+  for (const double sizes : {0.5, 1.0, 2.0, 4.0, 8.0, 16.0}) {
+    for (const dvec3& way : {normal, frame.up, -frame.up, frame.right, -frame.right}) {
+      if (const dvec3 position = way * (sizes * obstacles.size); !obstacles.overlap(position)) {
+        return position;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+dvec3 slide_back(dvec3 position, const dvec3& first_normal, const Obstacles& obstacles) {
+  // It may not come round to the other side of the first obstacle.
+  Walls behind;
+  behind.add({first_normal, 0});
+  Walls walls = behind;
+  for (int slide = 0; slide < max_slides; ++slide) {
+    const dvec3 way = walls.nearest() - position;
+    const double length = glm::length(way);
+    if (length <= 1e-4 * glm::length(position)) {
+      break;
+    }
+    const std::optional<Contact> stop = obstacles.cast(position, way / length, length);
+    position += way * (stop ? stop->distance / length : 1.0);
+    // The walls were tangent to the obstacles where the shape was before.
+    if (!stop || stop->distance > 0.1 * glm::length(position)) {
+      walls = behind;
+    }
+    if (stop && !walls.add({stop->normal, glm::dot(stop->normal, position)})) {
+      break;
+    }
+  }
+  return position;
+}
+
+}  // namespace
+
+Push push_out(const Contact& first, const Obstacles& obstacles) {
+  Push push = cut(first, obstacles);
+  // Nearly opposite walls meet far away.
+  if (!push.frees || glm::length(push.translation) > 16 * obstacles.size - first.distance) {
+    if (const std::optional<dvec3> position = escape(first.normal, obstacles)) {
+      push = {*position, true};
+    }
+  }
+  if (push.frees) {
+    push.translation = slide_back(push.translation, first.normal, obstacles);
+  }
+  return push;
+}
+
+}  // namespace sonde::detail

@@ -1,0 +1,25 @@
+// The translation that frees a shape from many convex obstacles at once.
+#pragma once
+
+#include "collide/convex.hpp"
+
+namespace sonde::detail {
+
+// Positions are translations of the shape from where it starts.
+struct Obstacles {
+  // The way out of one obstacle that the shape overlaps at a position, if there is one.
+  FunctionRef<std::optional<Contact>(const dvec3& position)> overlap;
+  // What stops the shape on a move from a free position.
+  FunctionRef<std::optional<Contact>(const dvec3& from, const dvec3& direction, double limit)> cast;
+  double size;  // Of the shape.
+};
+
+struct Push {
+  dvec3 translation;
+  bool frees;  // If not, it is only the way out of some of the obstacles.
+};
+
+// Starts from `first`, the way out of one obstacle. No nearby translation that frees the shape is shorter.
+Push push_out(const Contact& first, const Obstacles& obstacles);
+
+}  // namespace sonde::detail

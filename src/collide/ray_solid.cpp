@@ -1,0 +1,224 @@
+// Rays against solids, in closed form.
+//
+// Whether a line meets a solid is decided on one grown by the rounding error, so that a graze or a seam between two
+// solids is a hit. The times are those of the solid itself.
+#include "collide/solid.hpp"
+
+namespace sonde::detail {
+namespace {
+
+// A line in the solid's frame.
+struct Line {
+  dvec3 origin;
+  dvec3 direction;
+  double slack;
+};
+
+struct Crossing {
+  double time;
+  dvec3 normal;  // Outward.
+};
+
+// The part of a line that is inside.
+struct Passage {
+  Crossing enter{-unlimited, dvec3(0)};
+  Crossing leave{unlimited, dvec3(0)};
+};
+
+// Cuts a line down by one boundary after another.
+class Clipper {
+ public:
+  // With `lead`, the time by which the grown boundary comes earlier on the way in. At an edge that favours the face
+  // which most opposes the line.
+  void enter(const Crossing& crossing, double lead) {
+    if (crossing.time - lead > from_) {
+      from_ = crossing.time - lead;
+      passage_.enter = crossing;
+    }
+  }
+
+  void leave(const Crossing& crossing, double lead) {
+    if (crossing.time + lead < to_) {
+      to_ = crossing.time + lead;
+      passage_.leave = crossing;
+    }
+  }
+
+  void slab(const Line& line, int axis, double low, double high) {
+    const double speed = line.direction[axis];
+    const double position = line.origin[axis];
+    if (std::abs(speed) <= noise_share) {
+      to_ = position < low - line.slack || position > high + line.slack ? -unlimited : to_;
+      return;
+    }
+    dvec3 forward(0);
+    forward[axis] = std::copysign(1.0, speed);
+    const double lead = line.slack / std::abs(speed);
+    const double first = (low - position) / speed;
+    const double second = (high - position) / speed;
+    enter({std::min(first, second), -forward}, lead);
+    leave({std::max(first, second), forward}, lead);
+  }
+
+  [[nodiscard]] std::optional<Passage> result() const {
+    return from_ <= to_ && to_ > -unlimited ? std::optional(passage_) : std::nullopt;
+  }
+
+ private:
+  Passage passage_;
+  double from_ = -unlimited;
+  double to_ = unlimited;
+};
+
+// Measured from the nearest approach, which keeps it exact from far away. The direction need not be a unit.
+std::optional<Passage> through_ball(const dvec3& origin, const dvec3& direction, double radius, double slack) {
+  const double pace = 1 / squared(direction);
+  const double middle = -glm::dot(origin, direction) * pace;
+  const dvec3 nearest = origin + direction * middle;
+  if (squared(nearest) > squared(radius + slack)) {
+    return std::nullopt;
+  }
+  const double half = std::sqrt(std::max(squared(radius) - squared(nearest), 0.0) * pace);
+  const auto crossing = [&](double side) {
+    const dvec3 outward = nearest + direction * (half * side);
+    return Crossing{middle + half * side, unit(radius > slack ? outward : direction * side)};
+  };
+  return Passage{crossing(-1), crossing(1)};
+}
+
+// Through the endless cylinder about Y.
+std::optional<Passage> through_tube(const Line& line, double radius) {
+  const dvec3 flat(1, 0, 1);
+  if (squared(line.direction * flat) > squared(noise_share)) {
+    return through_ball(line.origin * flat, line.direction * flat, radius, line.slack);
+  }
+  return squared(line.origin * flat) <= squared(radius + line.slack) ? std::optional(Passage{}) : std::nullopt;
+}
+
+std::optional<Passage> through_capsule(const Line& line, const dvec3& size) {
+  std::optional<Passage> passage = through_tube(line, size.x);
+  if (!passage) {
+    return passage;
+  }
+  // Where the tube is crossed beyond an end, the capsule is crossed on that end's ball or not at all.
+  for (Crossing Passage::* const end : {&Passage::enter, &Passage::leave}) {
+    const double height = line.origin.y + line.direction.y * ((*passage).*end).time;
+    if (std::abs(height) > size.y) {
+      const dvec3 origin = line.origin - dvec3(0, std::copysign(size.y, height), 0);
+      const std::optional<Passage> cap = through_ball(origin, line.direction, size.x, line.slack);
+      if (!cap) {
+        return cap;
+      }
+      (*passage).*end = (*cap).*end;
+    }
+  }
+  return passage;
+}
+
+std::optional<Passage> through_cylinder(const Line& line, const dvec3& size) {
+  const std::optional<Passage> tube = through_tube(line, size.x);
+  if (!tube) {
+    return tube;
+  }
+  Clipper clipper;
+  const double lead = line.slack / std::max(-glm::dot(tube->enter.normal, line.direction), parallel);
+  clipper.enter(tube->enter, lead);
+  clipper.leave(tube->leave, lead);
+  clipper.slab(line, 1, -size.y, size.y);
+  return clipper.result();
+}
+
+std::optional<Passage> through_hull(const Line& line, const Form& form) {
+  const HullData& hull = form.hull();
+  const dvec3 inverse = 1.0 / form.size;
+  const dvec3 origin = line.origin * inverse;
+  const dvec3 direction = line.direction * inverse;
+  const Chord chord = kernels().hull_chord(hull, origin, direction, line.slack * largest(inverse));
+  if (chord.enter > chord.leave) {
+    return std::nullopt;
+  }
+  const auto crossing = [&](std::size_t plane) {
+    const dvec3 normal = hull.normal(plane);
+    return Crossing{(hull.offset(plane) - glm::dot(normal, origin)) / glm::dot(normal, direction),
+                    unit(normal * inverse)};
+  };
+  return Passage{crossing(chord.enter_plane), crossing(chord.leave_plane)};
+}
+
+std::optional<Passage> through(const Line& line, const Form& form) {
+  Clipper clipper;
+  switch (form.kind) {
+    case Kind::sphere:
+      return through_ball(line.origin, line.direction, form.size.x, line.slack);
+    case Kind::capsule:
+      return through_capsule(line, form.size);
+    case Kind::cylinder:
+      return through_cylinder(line, form.size);
+    case Kind::hull:
+      return through_hull(line, form);
+    case Kind::box:
+      for (int axis = 0; axis < 3; ++axis) {
+        clipper.slab(line, axis, -form.size[axis], form.size[axis]);
+      }
+      return clipper.result();
+    default:
+      clipper.slab(line, 1, -unlimited, 0);
+      return clipper.result();
+  }
+}
+
+enum class Start : std::uint8_t { enters, inside, leaves };
+
+// Sorts out a ray that does not plainly begin outside. One that begins on the surface and goes in enters at 0.
+Start classify(const Line& line, const Target& solid, Passage& passage) {
+  const double tolerance = solid.tolerance();
+  if (overlaps(Convex::point(), solid, tolerance)) {
+    return Start::inside;
+  }
+  const Contact start = separation(Convex::point(), solid);
+  if (start.distance > tolerance) {
+    return passage.enter.time > 0 ? Start::enters : Start::leaves;
+  }
+  // On an edge the line's own way in tells more than the nearest face does.
+  const bool at_entry = std::abs(passage.enter.time * glm::dot(passage.enter.normal, line.direction)) <= tolerance;
+  passage.enter = {0, at_entry ? passage.enter.normal : start.normal * solid.rotation};
+  const bool at_exit = passage.leave.time * glm::dot(passage.leave.normal, line.direction) <= tolerance;
+  return glm::dot(passage.enter.normal, line.direction) < -parallel && !at_exit ? Start::enters : Start::leaves;
+}
+
+}  // namespace
+
+void cast_at_solid(const RayQuery& ray, const Target& solid, const Search& search) {
+  const Line line{-solid.offset * solid.rotation, ray.direction * solid.rotation, solid.noise};
+  const bool still = ray.direction == dvec3(0);
+  std::optional<Passage> passage = still ? Passage{} : through(line, solid.form);
+  if (!passage || passage->leave.time < 0) {
+    return;
+  }
+  Start start = Start::enters;
+  if (still || passage->enter.time <= 0 ||
+      passage->enter.time * -glm::dot(passage->enter.normal, line.direction) <= solid.tolerance()) {
+    start = classify(line, solid, *passage);
+  }
+  if (start == Start::leaves || (start == Start::inside && search.flags.ignore_initial_overlap)) {
+    return;
+  }
+  // Returns whether to go on.
+  const auto offer = [&](double time, const dvec3& normal, bool leaving) {
+    const double distance = tidy(time);
+    if (distance > search.limit) {
+      return false;
+    }
+    Hit hit = make_hit(distance, ray.origin + ray.direction * distance, normal, normal);
+    hit.back_face = leaving;
+    hit.initial_overlap = !leaving && start == Start::inside;
+    return !search.accepts(hit) || search.report(hit);
+  };
+  const double entry = start == Start::inside ? 0 : passage->enter.time;
+  if (offer(entry, start == Start::inside ? opposing(ray.direction) : solid.rotation * passage->enter.normal, false) &&
+      search.flags.all_crossings && passage->leave.time != unlimited) {
+    offer(std::max(passage->leave.time, entry), -(solid.rotation * passage->leave.normal), true);
+  }
+}
+
+}  // namespace sonde::detail

@@ -1,0 +1,174 @@
+#include "collide/solid.hpp"
+
+namespace sonde::detail {
+namespace {
+
+Meeting hit_at(const Contact& contact) {
+  return {Meeting::Type::hit, {tidy(contact.distance), contact.normal, contact.point}};
+}
+
+// For a start within the tolerance of contact.
+Meeting from_touching(const Contact& start, const dvec3& direction) {
+  return glm::dot(start.normal, direction) < -parallel ? hit_at({0, start.normal, start.point}) : Meeting{};
+}
+
+Meeting meet_plane(const Convex& query, const Target& plane, const dvec3& direction, double tolerance) {
+  const Contact start = separation(query, plane);
+  if (start.distance <= tolerance) {
+    return start.distance < -tolerance ? Meeting{Meeting::Type::overlap} : from_touching(start, direction);
+  }
+  const double speed = -glm::dot(start.normal, direction);
+  if (speed <= noise_share) {
+    return {};
+  }
+  const double time = start.distance / speed;
+  return hit_at({time, start.normal, start.point + start.normal * start.distance + direction * time});
+}
+
+// Picks, of the faces that hold a point, the one that most opposes a motion. A face that is itself the contact wins
+// outright: a flat contact has many points, and the one found may lie on an edge by chance.
+class FaceChoice {
+ public:
+  FaceChoice(const dvec3& contact_normal, const dvec3& motion)
+      : contact_normal_(contact_normal), motion_(motion), best_(contact_normal) {}
+
+  void offer(const dvec3& normal) {
+    const double agreement = glm::dot(normal, contact_normal_);
+    const double score = agreement > 1 - 1e-12 ? 2 + agreement : 1e-9 * agreement - glm::dot(normal, motion_);
+    if (score > score_) {
+      score_ = score;
+      best_ = normal;
+    }
+  }
+
+  [[nodiscard]] const dvec3& best() const { return best_; }
+
+ private:
+  dvec3 contact_normal_;
+  dvec3 motion_;
+  dvec3 best_;
+  double score_ = -unlimited;
+};
+
+dvec3 surface_normal(const Target& solid, const Contact& contact, const dvec3& motion) {
+  const Form& form = solid.form;
+  if (form.is_rounded() || form.kind == Kind::plane) {
+    return contact.normal;
+  }
+  const dvec3 point = (contact.point - solid.offset) * solid.rotation;
+  const double near = 16 * solid.noise + 0.1 * solid.touch;
+  FaceChoice choice(contact.normal * solid.rotation, motion * solid.rotation);
+  if (form.kind == Kind::hull) {
+    const HullData& hull = form.hull();
+    const dvec3 inverse = 1.0 / form.size;
+    const dvec3 unscaled = point * inverse;
+    for (std::size_t i = 0; i < hull.plane_count; ++i) {
+      const double depth = hull.offset(i) - glm::dot(hull.normal(i), unscaled);
+      if (depth <= near * largest(inverse) && depth <= near * glm::length(hull.normal(i) * inverse)) {
+        choice.offer(unit(hull.normal(i) * inverse));
+      }
+    }
+    return solid.rotation * choice.best();
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const double side : {1.0, -1.0}) {
+      if ((form.kind == Kind::box || axis == 1) && point[axis] * side >= form.size[axis] - near) {
+        choice.offer(dmat3(side)[axis]);
+      }
+    }
+  }
+  if (const dvec3 outward(point.x, 0, point.z); form.kind == Kind::cylinder && squared(outward) > 0) {
+    // A point found between two of the cylinder's lines lies a little inside it.
+    if (glm::length(outward) >= form.size.x * (1 - 1e-6) - near) {
+      choice.offer(unit(outward));
+    }
+  }
+  return solid.rotation * choice.best();
+}
+
+}  // namespace
+
+Meeting meet(const Convex& query, const Convex& target, const Heading& heading, double tolerance, double limit) {
+  if (heading.direction == dvec3(0)) {
+    return {overlaps(query, target, tolerance) ? Meeting::Type::overlap : Meeting::Type::miss};
+  }
+  const std::optional<Contact> first = first_contact(query, target, heading, tolerance, limit);
+  if (!first) {
+    return {};
+  }
+  if (first->distance * -glm::dot(first->normal, heading.direction) > tolerance) {
+    return hit_at(*first);
+  }
+  if (overlaps(query, target, tolerance)) {
+    return {Meeting::Type::overlap};
+  }
+  const Contact start = separation(query, target);
+  if (start.distance > tolerance) {
+    return first->distance > 0 ? hit_at(*first) : Meeting{};
+  }
+  return from_touching(start, heading.direction);
+}
+
+Contact separation(const Convex& query, const Target& solid) {
+  if (solid.form.kind != Kind::plane) {
+    return separation(query, solid.convex());
+  }
+  const dvec3 normal = solid.rotation[1];
+  const dvec3 lowest = query.support(-normal);
+  const double height = glm::dot(normal, lowest - solid.offset);
+  return {height - query.radius, normal, lowest - normal * height};
+}
+
+bool overlaps(const Convex& query, const Target& solid, double tolerance) {
+  return solid.form.kind == Kind::plane ? separation(query, solid).distance < -tolerance
+                                        : overlaps(query, solid.convex(), tolerance);
+}
+
+Hit solid_hit(const Target& solid, const dvec3& origin, const Contact& contact, const dvec3& motion) {
+  return make_hit(contact.distance, origin + contact.point, contact.normal, surface_normal(solid, contact, motion));
+}
+
+void cast_at_solid(const SolidQuery& query, const Target& solid, const Search& search) {
+  const double tolerance = solid.tolerance(query.size);
+  const dvec3& direction = query.heading.direction;
+  Meeting meeting = solid.form.kind == Kind::plane
+                        ? meet_plane(query.convex, solid, direction, tolerance)
+                        : meet(query.convex, solid.convex(), query.heading, tolerance, search.limit);
+  const bool sunk = meeting.type == Meeting::Type::overlap;
+  if (meeting.type == Meeting::Type::miss ||
+      (sunk ? search.flags.ignore_initial_overlap : meeting.contact.distance > search.limit)) {
+    return;
+  }
+  Hit hit;
+  if (search.wants_details()) {
+    Contact& contact = meeting.contact;
+    if (sunk) {
+      contact = separation(query.convex, solid);
+      contact.distance = search.mtd ? tidy(contact.distance) : 0;
+    }
+    hit = solid_hit(solid, query.position, contact, sunk ? -contact.normal : direction);
+    hit.initial_overlap = sunk;
+    hit.normal = sunk && !search.mtd ? from_glm(opposing(direction)) : hit.normal;
+  }
+  if (search.accepts(hit)) {
+    search.report(hit);
+  }
+}
+
+void nearest_of_solid(const dvec3& point, const Target& solid, const Search& search) {
+  const Contact contact = separation(Convex::point(), solid);
+  const bool inside = contact.distance < -solid.tolerance();
+  const double distance = tidy(std::max(contact.distance, 0.0));
+  if (distance > search.limit || (inside && search.flags.ignore_initial_overlap)) {
+    return;
+  }
+  Hit hit = solid_hit(solid, point, contact, -contact.normal);
+  hit.distance = distance;
+  hit.position = inside ? from_glm(point) : hit.position;
+  hit.initial_overlap = inside;
+  if (search.accepts(hit)) {
+    search.report(hit);
+  }
+}
+
+}  // namespace sonde::detail

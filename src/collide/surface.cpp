@@ -1,0 +1,125 @@
+// What queries on a surface share, and those that do not move.
+#include "collide/surface.hpp"
+
+namespace sonde::detail {
+
+SolidPath Surface::path(const SolidQuery& query, const dvec3& from, const dvec3& direction, const dvec3& against,
+                        double margin) const {
+  const dmat3 turn = glm::transpose(target_.rotation) * query.rotation;
+  const Extent box = turned_extent(query.form, turn);
+  const dvec3 centre = query.form.centre();
+  const double start = head_start(from, direction, largest(centre) + query.size + margin);
+  const dvec3 offset = from + direction * start - target_.offset;
+  const dvec3 heading = direction * query.rotation;
+  return {.path = {(offset * target_.rotation + box.centre) * inverse_scale_, local_direction(direction),
+                   (box.half + margin) * glm::abs(inverse_scale_), start},
+          .form = query.form,
+          .map = scaled(glm::transpose(turn), target_.form.size),
+          .shift = -offset * query.rotation - centre,
+          .direction = heading,
+          .margin = margin,
+          .against = local_direction(against),
+          .back_face = parallel * largest(inverse_scale_)};
+}
+
+void Surface::around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const {
+  const double limit = distance + target_.noise;
+  kernels().near_surface(
+      data_, {local_point(point), glm::abs(target_.form.size)}, limit, [&](const Triangle& triangle) {
+        if (const Facet near = facet(triangle); squared(near.nearest_to(point).point) <= squared(distance)) {
+          visit(near);
+        }
+        return true;
+      });
+}
+
+dvec3 Surface::most_opposing(const Contact& contact, const dvec3& known, const dvec3& motion, bool both_sides) const {
+  const auto rank = [&](const dvec3& n) { return std::tuple(glm::dot(n, motion), n.x, n.y, n.z); };
+  dvec3 best = known;
+  around(contact.point, 16 * target_.noise, [&](const Facet& other) {
+    const dvec3 face = both_sides && glm::dot(other.front, contact.normal) < 0 ? -other.front : other.front;
+    best = rank(face) < rank(best) ? face : best;
+  });
+  return best;
+}
+
+Hit Surface::hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact,
+                 const dvec3& motion, bool both_sides) const {
+  const dvec3 weights = facet.nearest_to(contact.point).weights;
+  // A contact along the triangle's own normal is with its face, wherever on it the point lies.
+  const bool on_edge = glm::dot(face, contact.normal) < 1 - 1e-12;
+  Hit hit = make_hit(contact.distance, origin + contact.point, contact.normal,
+                     on_edge ? most_opposing(contact, face, motion, both_sides) : face);
+  hit.triangle = facet.number;
+  hit.barycentric = {weights.x, weights.y, weights.z};
+  hit.back_face = face != facet.front;
+  return hit;
+}
+
+bool overlaps_surface(const SolidQuery& query, const Surface& surface) {
+  const double tolerance = surface.target().tolerance(query.size);
+  bool found = false;
+  const SolidPath path = surface.path(query, dvec3(0), dvec3(0), dvec3(0), surface.target().noise);
+  kernels().overlap_surface(surface.data(), path, [&](const Triangle& triangle) {
+    found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);
+    return !found;
+  });
+  return found;
+}
+
+namespace {
+
+// The hit for the triangle nearest to `query`, which lies within `radius` of its origin.
+std::optional<Hit> nearest_triangle(const Convex& query, double radius, const dvec3& origin, const Surface& surface,
+                                    const Search& search) {
+  const double pad = radius + 2 * surface.target().noise;
+  double best = search.limit;
+  double reach = best + pad;
+  std::optional<std::pair<Facet, Contact>> winner;
+  const auto hit_of = [&](const Facet& facet, Contact contact) {
+    const dvec3 face = glm::dot(facet.front, contact.normal) < -parallel ? -facet.front : facet.front;
+    return surface.hit(facet, face, origin, contact, -contact.normal, true);
+  };
+  const Centre centre{surface.local_point(dvec3(0)), glm::abs(surface.target().form.size)};
+  kernels().near_surface(surface.data(), centre, reach, [&](const Triangle& triangle) {
+    const Facet facet = surface.facet(triangle);
+    Contact contact = separation(query, facet.convex);
+    contact.normal = contact.distance <= surface.target().noise && radius == 0 ? facet.front : contact.normal;
+    contact.distance = tidy(contact.distance);
+    if (contact.distance > best || (contact.distance == best && winner && winner->first.number < facet.number)) {
+      return true;
+    }
+    if (search.accept) {
+      if (Hit hit = hit_of(facet, contact); !search.accept(hit)) {
+        return true;
+      }
+    }
+    winner = {facet, contact};
+    best = contact.distance;
+    reach = std::max(best, 0.0) + pad;
+    return true;
+  });
+  return winner ? std::optional(hit_of(winner->first, winner->second)) : std::nullopt;
+}
+
+}  // namespace
+
+void nearest_of_surface(const dvec3& point, const Surface& surface, const Search& search) {
+  if (std::optional<Hit> hit = nearest_triangle(Convex::point(), 0, point, surface, search)) {
+    search.report(*hit);
+  }
+}
+
+Hit distance_to_surface(const SolidQuery& query, const Surface& surface) {
+  SolidQuery still = query;
+  still.heading = {};
+  if (const std::optional<Hit> sunk = Encounter(surface, still, false).initial_overlap(true)) {
+    return *sunk;
+  }
+  const double radius = glm::length(glm::abs(query.form.centre()) + query.form.half());
+  // A height field may be all holes.
+  return nearest_triangle(query.convex, radius, query.position, surface, {.limit = unlimited})
+      .value_or(Hit{.distance = unlimited});
+}
+
+}  // namespace sonde::detail

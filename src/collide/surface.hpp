@@ -1,0 +1,112 @@
+// Queries against meshes and height fields.
+#pragma once
+
+#include "collide/simplex.hpp"
+#include "collide/solid.hpp"
+
+namespace sonde::detail {
+
+// A triangle of a posed surface, relative to the query.
+struct Facet {
+  Convex convex;
+  dvec3 front;  // Unit.
+  std::uint32_t number;
+
+  [[nodiscard]] const dvec3& corner(int i) const { return convex.axes[i]; }
+  [[nodiscard]] Nearest nearest_to(const dvec3& point) const {
+    return nearest_on_triangle(corner(0) - point, corner(1) - point, corner(2) - point);
+  }
+  // How far its farthest corner lies from `point` in `direction`.
+  [[nodiscard]] double reach(const dvec3& point, const dvec3& direction) const {
+    return glm::dot(direction, convex.support(direction) - point);
+  }
+};
+
+// A posed, scaled surface. Its trees stay in its own coordinates, so queries are taken there to be culled.
+class Surface {
+ public:
+  explicit Surface(const Target& target)
+      : target_(target), data_(target.form.surface()), inverse_scale_(1.0 / target.form.size) {}
+
+  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] const SurfaceData& data() const { return data_; }
+  [[nodiscard]] const dvec3& inverse_scale() const { return inverse_scale_; }
+
+  [[nodiscard]] dvec3 local_direction(const dvec3& v) const { return v * target_.rotation * inverse_scale_; }
+  [[nodiscard]] dvec3 local_point(const dvec3& p) const { return local_direction(p - target_.offset); }
+  // Dividing by the scale keeps the outside outside under a mirror.
+  [[nodiscard]] dvec3 unit_normal(const dvec3& local) const { return target_.rotation * unit(local * inverse_scale_); }
+
+  [[nodiscard]] Facet facet(const Triangle& triangle) const {
+    const dmat3 local(to_glm(triangle.vertices[0]), to_glm(triangle.vertices[1]), to_glm(triangle.vertices[2]));
+    const auto place = [&](int i) { return target_.rotation * (local[i] * target_.form.size) + target_.offset; };
+    return {Convex::triangle({place(0), place(1), place(2)}),
+            unit_normal(glm::cross(local[1] - local[0], local[2] - local[0])), triangle.number};
+  }
+
+  // How far a query of some size can go before it could meet anything. Culling starts there, as floats would blur a
+  // distant start.
+  [[nodiscard]] double head_start(const dvec3& from, const dvec3& direction, double size) const {
+    const double radius = 2 * (data_.magnitude * largest(target_.form.size) + size);
+    return std::max(glm::dot(target_.offset - from, direction) - radius, 0.0);
+  }
+
+  // For culling against `query` at `from`. With `against` not zero, triangles whose fronts point along it are dropped.
+  [[nodiscard]] SolidPath path(const SolidQuery& query, const dvec3& from, const dvec3& direction, const dvec3& against,
+                               double margin) const;
+
+  // Visits the triangles within `distance` of `point`, in no set order.
+  void around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const;
+
+  // Of the triangles that meet at a contact on an edge or a corner, the normal that most opposes `motion`.
+  [[nodiscard]] dvec3 most_opposing(const Contact& contact, const dvec3& known, const dvec3& motion,
+                                    bool both_sides) const;
+
+  // The hit for a contact with one of its triangles, which the query meets from the side `face`.
+  [[nodiscard]] Hit hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact,
+                        const dvec3& motion, bool both_sides) const;
+
+ private:
+  const Target& target_;
+  const SurfaceData& data_;
+  dvec3 inverse_scale_;
+};
+
+// A solid among the triangles of a surface.
+struct Encounter {
+  const Surface& surface;
+  const SolidQuery& query;
+  double tolerance;
+  bool both_sides;
+
+  Encounter(const Surface& triangles, const SolidQuery& solid, bool backs_too)
+      : surface(triangles),
+        query(solid),
+        tolerance(triangles.target().tolerance(solid.size)),
+        both_sides(backs_too || triangles.data().double_sided) {}
+
+  // The triangles whose fronts point along this play no part.
+  [[nodiscard]] dvec3 against() const { return both_sides ? dvec3(0) : query.heading.direction; }
+  [[nodiscard]] bool is_back_face(const Facet& facet) const { return glm::dot(facet.front, against()) > parallel; }
+  [[nodiscard]] Convex query_at(const dvec3& position) const {
+    Convex convex = query.convex;
+    convex.centre = position;
+    return convex;
+  }
+
+  // Offers the triangles that the query, set out from `from`, meets within `limit` or starts in. `visit` returns
+  // whether to go on, and may lower the limit.
+  void cast(const dvec3& from, const Heading& heading, const double& limit,
+            FunctionRef<bool(const Facet&, const Meeting&)> visit) const;
+
+  // The hit of a query that starts in overlap, if it does. Without `mtd`, only where that is.
+  [[nodiscard]] std::optional<Hit> initial_overlap(bool mtd) const;
+};
+
+void cast_at_surface(const RayQuery& ray, const Surface& surface, const Search& search);
+void cast_at_surface(const SolidQuery& query, const Surface& surface, const Search& search);
+bool overlaps_surface(const SolidQuery& query, const Surface& surface);
+void nearest_of_surface(const dvec3& point, const Surface& surface, const Search& search);
+Hit distance_to_surface(const SolidQuery& query, const Surface& surface);
+
+}  // namespace sonde::detail

@@ -1,0 +1,145 @@
+// Moving solids against surfaces.
+#include "collide/surface.hpp"
+
+namespace sonde::detail {
+namespace {
+
+// Whether `point`, which lies in the triangle's plane, is more than `margin` inside each of its edges.
+bool well_within(const Facet& facet, const dvec3& point, double margin) {
+  const dvec3 normal = glm::cross(facet.corner(1) - facet.corner(0), facet.corner(2) - facet.corner(0));
+  const dvec3 up = facet.front * std::copysign(1.0, glm::dot(normal, facet.front));
+  double worst = unlimited;
+  for (int i = 0; i < 3; ++i) {
+    const dvec3 edge = facet.corner((i + 1) % 3) - facet.corner(i);
+    const double inside = glm::dot(up, glm::cross(edge, point - facet.corner(i)));
+    worst = std::min(worst, inside * std::abs(inside) - squared(margin) * squared(edge));
+  }
+  return worst > 0;
+}
+
+bool is_thin(const SolidQuery& query, double tolerance) {
+  const Form& form = query.form;
+  return (form.kind == Kind::hull ? form.hull().thickness * smallest(form.size) : 2 * smallest(form.half())) <=
+         4 * tolerance;
+}
+
+// A shape with no thickness that comes down on a seam only touches the triangles on both sides of it, and would slip
+// through. Given a little, it does not.
+Meeting meet_thickened(Convex query, const Facet& facet, const Heading& heading, double tolerance, double limit) {
+  const double extra = 2 * tolerance;
+  query.radius += extra;
+  const std::optional<Contact> first = first_contact(query, facet.convex, heading, tolerance, limit);
+  if (!first) {
+    return {};
+  }
+  const double speed =
+      std::max(-glm::dot(first->normal, heading.direction), std::abs(glm::dot(facet.front, heading.direction)));
+  const double time = first->distance + extra / speed;
+  return time * speed > tolerance ? Meeting{Meeting::Type::hit, {tidy(time), first->normal, first->point}} : Meeting{};
+}
+
+// The triangle's plane settles most cases with one support point.
+Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Heading& heading, double tolerance,
+                   double limit) {
+  const double rate = glm::dot(facet.front, heading.direction);
+  const dvec3 face = rate > parallel ? -facet.front : facet.front;
+  const double speed = rate > parallel ? rate : -rate;
+  const dvec3 lowest = query.support(-face) - face * query.radius;
+  const double gap = glm::dot(face, lowest - facet.corner(0));
+  if (gap > tolerance) {
+    if (speed <= 0 || gap - speed * limit > tolerance) {
+      return {};
+    }
+    const double time = gap / speed;
+    if (const dvec3 point = lowest + heading.direction * time; well_within(facet, point, tolerance / speed)) {
+      return {Meeting::Type::hit, {tidy(time), face, point}};
+    }
+  } else if (gap >= -tolerance) {
+    if (speed <= parallel) {
+      return {};
+    }
+    if (thin) {
+      if (const Contact start = separation(query, facet.convex); start.distance <= tolerance) {
+        return {Meeting::Type::hit, {0, face, start.point}};
+      }
+    }
+  }
+  Meeting meeting = meet(query, facet.convex, heading, tolerance, limit);
+  if (meeting.type == Meeting::Type::miss && thin && speed > parallel) {
+    return meet_thickened(query, facet, heading, tolerance, limit);
+  }
+  // For a shape that rests on the plane, an edge between two triangles is no reason for another normal.
+  if (meeting.type == Meeting::Type::hit && std::abs(gap) <= tolerance &&
+      meeting.contact.distance * speed <= tolerance) {
+    meeting.contact.normal = face;
+  }
+  return meeting;
+}
+
+}  // namespace
+
+void Encounter::cast(const dvec3& from, const Heading& heading, const double& limit,
+                     FunctionRef<bool(const Facet&, const Meeting&)> visit) const {
+  const Convex convex = query_at(from);
+  const bool thin = is_thin(query, tolerance);
+  const SolidPath path = surface.path(query, from, heading.direction, against(), (thin ? 3 : 1) * tolerance);
+  kernels().cast_surface(surface.data(), path, limit, [&](const Triangle& triangle) {
+    const Facet facet = surface.facet(triangle);
+    if (is_back_face(facet)) {
+      return true;
+    }
+    const Meeting meeting = meet_facet(convex, thin, facet, heading, tolerance, limit);
+    return meeting.type == Meeting::Type::miss || meeting.contact.distance > limit || visit(facet, meeting);
+  });
+}
+
+void cast_at_surface(const SolidQuery& query, const Surface& surface, const Search& search) {
+  const Encounter encounter(surface, query, search.flags.both_sides);
+  const dvec3& direction = query.heading.direction;
+  const auto hit_of = [&](const Facet& facet, const Contact& contact) {
+    const double rate = glm::dot(facet.front, direction);
+    const bool back = encounter.both_sides &&
+                      (std::abs(rate) > parallel ? rate > 0 : glm::dot(facet.front, contact.normal) < -parallel);
+    return surface.hit(facet, back ? -facet.front : facet.front, query.position, contact, direction,
+                       encounter.both_sides);
+  };
+  double limit = search.limit;
+  std::optional<std::pair<Facet, Contact>> winner;
+  bool sunk = false;
+  encounter.cast(dvec3(0), query.heading, limit, [&](const Facet& facet, const Meeting& meeting) {
+    if (meeting.type == Meeting::Type::overlap) {
+      sunk = !search.flags.ignore_initial_overlap;
+      return !sunk;
+    }
+    if (meeting.contact.distance == limit && winner && winner->first.number < facet.number) {
+      return true;
+    }
+    if (search.accept) {
+      if (Hit hit = hit_of(facet, meeting.contact); !search.accept(hit)) {
+        return true;
+      }
+    }
+    winner = {facet, meeting.contact};
+    limit = meeting.contact.distance;
+    return !search.any;
+  });
+  std::optional<Hit> hit;
+  if (!search.wants_details()) {
+    hit = sunk || winner ? std::optional(Hit{}) : std::nullopt;
+  } else if (sunk) {
+    hit = encounter.initial_overlap(search.mtd);
+    if (!hit || !search.accepts(*hit)) {
+      Search beyond = search;
+      beyond.flags.ignore_initial_overlap = true;
+      cast_at_surface(query, surface, beyond);
+      return;
+    }
+  } else if (winner) {
+    hit = hit_of(winner->first, winner->second);
+  }
+  if (hit) {
+    search.report(*hit);
+  }
+}
+
+}  // namespace sonde::detail
