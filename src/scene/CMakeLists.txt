@@ -1,4 +1,41 @@
 find_package(glm REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+# Debian's CMake package for Qhull fails unless its programs are installed too.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sonde_qhull REQUIRED IMPORTED_TARGET GLOBAL qhull_r)
 
-sonde_add_library(scene ../base/math.cpp)
-target_link_libraries(sonde_scene PRIVATE $<BUILD_INTERFACE:glm::glm>)
+sonde_add_library(
+  scene
+  ../base/check.cpp
+  ../base/math.cpp
+  ../bvh/build.cpp
+  ../bvh/dynamic_tree.cpp
+  ../geometry/convex_hull.cpp
+  ../geometry/form.cpp
+  ../geometry/height_field.cpp
+  ../geometry/triangle_mesh.cpp
+  ../simd/kernels.cpp
+  ../collide/cast.cpp
+  ../collide/depth.cpp
+  ../collide/distance.cpp
+  ../collide/pair.cpp
+  ../collide/push_out.cpp
+  ../collide/ray_solid.cpp
+  ../collide/ray_surface.cpp
+  ../collide/solid.cpp
+  ../collide/surface.cpp
+  ../collide/surface_depth.cpp
+  ../collide/sweep_surface.cpp
+  batch.cpp
+  bodies.cpp
+  errors.cpp
+  explain.cpp
+  penetration.cpp
+  queries.cpp
+  request.cpp
+  scene.cpp
+  state.cpp)
+target_link_libraries(sonde_scene PRIVATE $<BUILD_INTERFACE:glm::glm> hwy::hwy PkgConfig::sonde_qhull Threads::Threads)
+# Neither changes a result: they let square roots and selections go without branches, and calls be inlined.
+target_compile_options(sonde_scene PRIVATE -fno-math-errno -fno-trapping-math -fno-semantic-interposition)

@@ -1,0 +1,174 @@
+// The way of each candidate shape through the filter stages and the exact test.
+#pragma once
+
+#include "scene/collectors.hpp"
+#include "scene/request.hpp"
+#include "scene/state.hpp"
+
+namespace sonde::detail {
+
+// The stage before the callbacks that stops a shape, or `reported`. `shape` is read only if the filter has data.
+inline Reason first_stages(const Filter& filter, const Collider& collider, const Shape* shape) {
+  if (!(collider.type == BodyType::static_body ? filter.include_static : filter.include_dynamic)) {
+    return Reason::type;
+  }
+  if ((filter.layers.bits() >> collider.layer & 1U) == 0) {
+    return Reason::layer;
+  }
+  if (!filter.exclude.empty() && filter.exclude.contains(collider.body())) {
+    return Reason::excluded;
+  }
+  std::uint32_t wanted = 0;
+  std::uint32_t shared = 0;
+  for (std::size_t i = 0; shape != nullptr && i < filter.filter_data.size(); ++i) {
+    wanted |= filter.filter_data[i];
+    shared |= filter.filter_data[i] & shape->filter_data[i];
+  }
+  return wanted != 0 && shared == 0 ? Reason::filter_data : Reason::reported;
+}
+
+// Marks a scene as being queried with callbacks, until the end of the scope, however that comes.
+class CallbackGuard {
+ public:
+  CallbackGuard(const View& view, const Filter& filter)
+      : count_(filter.pre_filter || filter.post_filter ? view.callbacks : nullptr) {
+    if (count_ != nullptr) {
+      count_->fetch_add(1, std::memory_order_relaxed);
+    }
+  }
+  CallbackGuard(const CallbackGuard&) = delete;
+  CallbackGuard& operator=(const CallbackGuard&) = delete;
+  ~CallbackGuard() {
+    if (count_ != nullptr) {
+      count_->fetch_sub(1, std::memory_order_relaxed);
+    }
+  }
+
+ private:
+  std::atomic<int>* count_;
+};
+
+// A collector has a `mode`, and `add(hit, limit)`, which may lower the limit and says whether the shape may give more.
+template <class Request, class Collector>
+class Pipeline {
+ public:
+  Pipeline(const Request& request, const Filter& filter, Collector& collector)
+      : request_(request),
+        filter_(filter),
+        collector_(collector),
+        has_callbacks_(filter.pre_filter || filter.post_filter),
+        needs_shape_(has_callbacks_ || (filter.filter_data[0] | filter.filter_data[1] | filter.filter_data[2] |
+                                        filter.filter_data[3]) != 0),
+        search_{.limit = request.limit,
+                .flags = {filter.both_sides, filter.all_crossings, filter.ignore_initial_overlap},
+                .mtd = filter.mtd,
+                .any = Collector::mode == Mode::any,
+                .report = report_} {}
+
+  // Offers every shape of the scene that the query may meet.
+  void run(const View& view) {
+    const CallbackGuard guard(view, filter_);
+    const auto visit = [&](ColliderId id) { return offer(view.state, id); };
+    for (const ColliderId id : view.state.planes()) {
+      if (!visit(id)) {
+        return;
+      }
+    }
+    request_.walk(view.state.forest(filter_), search_.limit, visit);
+  }
+
+  // These return whether the query goes on.
+
+  bool offer(const State& state, ColliderId id) {
+    const Collider& collider = state.collider(id);
+    return offer(collider, needs_shape_ ? &state.shape(id) : nullptr, [&] { return state.placement(collider, id); });
+  }
+
+  template <class Placement>
+  bool offer(const Collider& collider, const Shape* shape, const Placement& placement) {
+    if (first_stages(filter_, collider, shape) != Reason::reported) {
+      return true;
+    }
+    collider_ = &collider;
+    const auto [position, rotation] = placement();
+    const Target target(collider.form(), position, rotation, request_.position());
+    if (has_callbacks_) {
+      test_with_callbacks(target, *shape);
+    } else {
+      request_.test(target, search_);
+    }
+    return !done_;
+  }
+
+ private:
+  static constexpr Verdict default_verdict = Collector::mode == Mode::all ? Verdict::touch : Verdict::block;
+
+  static bool counts(Verdict verdict) {
+    return verdict == Verdict::block || (verdict == Verdict::touch && Collector::mode != Mode::closest);
+  }
+
+  [[gnu::noinline]] void test_with_callbacks(const Target& target, const Shape& shape) {
+    const Collider& collider = *collider_;
+    const bool character = collider.type == BodyType::character;
+    Candidate candidate{collider.body(),    character ? std::nullopt : std::optional(collider.number),
+                        collider.type,      Layer(collider.layer),
+                        collider.user_data, shape.user_data,
+                        shape.filter_data,  filter_.filter_data,
+                        search_.flags};
+    const Verdict first = filter_.pre_filter ? filter_.pre_filter(candidate) : default_verdict;
+    if (first == Verdict::ignore || (!filter_.post_filter && !counts(first))) {
+      return;
+    }
+    verdict_ = first;
+    const auto accept = [&](Hit& hit) {
+      hit.body = candidate.body;
+      hit.shape = candidate.shape;
+      hit.user_data = candidate.user_data;
+      hit.blocking = first == Verdict::block && !std::is_same_v<Request, OverlapRequest>;
+      const Verdict second = filter_.post_filter(candidate, hit);
+      verdict_ = counts(second) ? second : verdict_;
+      return counts(second);
+    };
+    const ShapeFlags flags = std::exchange(search_.flags, candidate.flags);
+    search_.accept = filter_.post_filter ? accept : FunctionRef<bool(Hit&)>();
+    request_.test(target, search_);
+    search_.flags = flags;
+  }
+
+  struct Report {
+    Pipeline& self;
+
+    bool operator()(Hit& hit) const {
+      const Collider& collider = *self.collider_;
+      hit.body = collider.body();
+      hit.shape = collider.number | (collider.type == BodyType::character ? character_mark : 0);
+      hit.user_data = collider.user_data;
+      hit.blocking = self.verdict_ == Verdict::block;
+      self.done_ = Collector::mode == Mode::any;
+      return self.collector_.add(hit, self.search_.limit);
+    }
+  };
+
+  const Request& request_;
+  const Filter& filter_;
+  Collector& collector_;
+  bool has_callbacks_;
+  bool needs_shape_;
+  bool done_ = false;
+  Verdict verdict_ = default_verdict;
+  const Collider* collider_ = nullptr;
+  Report report_{*this};
+  Search search_;
+};
+
+// Runs a request on a scene and returns what `collector` made of it.
+template <class Collector, class Request, class... Arguments>
+auto collect(const View& view, const Request& request, const Filter& filter, Arguments... arguments) {
+  typename Collector::Answer answer;
+  Collector collector(answer, arguments...);
+  Pipeline(request, filter, collector).run(view);
+  collector.finish();
+  return answer;
+}
+
+}  // namespace sonde::detail

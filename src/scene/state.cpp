@@ -1,0 +1,224 @@
+#include "scene/state.hpp"
+
+#include <algorithm>
+
+namespace sonde::detail {
+namespace {
+
+ColliderId part_for(BodyType type) { return type == BodyType::static_body ? 0 : second_tree; }
+
+}  // namespace
+
+Result<CheckedShape> check_shape(const Shape& shape) {
+  CheckedShape checked{shape, {}};
+  if (Error error = check_pose(shape.pose)) {
+    return error;
+  }
+  if (Error error = make_form(shape.geometry, shape.scale, checked.form)) {
+    return error;
+  }
+  checked.shape.pose.rotation = from_glm(unit(shape.pose.rotation));
+  return checked;
+}
+
+Error stale(BodyId id) { return {ErrorCode::stale_id, "body " + text(id) + " is not in the scene: its id is stale"}; }
+
+Error no_such_shape(BodyId id, ShapeNumber number) {
+  return {ErrorCode::stale_id, "body " + text(id) + " has no shape " + std::to_string(number)};
+}
+
+std::vector<BodyId> State::bodies() const {
+  std::vector<BodyId> all;
+  all.reserve(body_count_);
+  for (std::uint32_t i = 0; i < bodies_.size(); ++i) {
+    if (bodies_[i].generation != 0) {
+      all.push_back({i, bodies_[i].generation});
+    }
+  }
+  std::ranges::sort(all, {}, &BodyId::generation);
+  return all;
+}
+
+std::vector<ColliderId> State::colliders_of(BodyId id) const {
+  std::vector<ColliderId> all;
+  for (ColliderId each = record(id).first; each != no_ref && collider(each).kind != Kind::none;
+       each = collider(each).next) {
+    all.push_back(each);
+  }
+  std::ranges::reverse(all);
+  return all;
+}
+
+ColliderId State::find(BodyId id, ShapeNumber number) const {
+  ColliderId each = record(id).first;
+  while (each != no_ref && (collider(each).number != number || collider(each).kind == Kind::none)) {
+    each = collider(each).next;
+  }
+  return each;
+}
+
+Error State::check_moves(std::span<const BodyPose> moves) const {
+  for (const BodyPose& move : moves) {
+    if (!contains(move.body)) {
+      return stale(move.body);
+    }
+    if (Error error = check_pose(move.pose)) {
+      return at("body " + text(move.body), std::move(error));
+    }
+  }
+  return {};
+}
+
+ColliderId State::allocate(const Collider& collider) {
+  Part& home = part(part_for(collider.type));
+  ColliderId id = home.free;
+  if (id != no_ref) {
+    home.free = this->collider(id).next;
+  } else {
+    home.shapes.grow();
+    id = home.colliders.grow() | part_for(collider.type);
+  }
+  edit(id) = collider;
+  return id;
+}
+
+void State::release(ColliderId id) {
+  hide(id);
+  edit_shape(id) = {};
+  edit(id) = {.next = std::exchange(part(id).free, id)};
+}
+
+void State::place(ColliderId id, const Collider& collider) {
+  if (!collider.can_be_hit() || collider.kind == Kind::plane) {
+    return;
+  }
+  const Form form = collider.form();
+  const auto [position, rotation] = placement(collider, id);
+  // A pass over the vertices pays only for a hull that stays put.
+  const bool tight = form.kind == Kind::hull && collider.type == BodyType::static_body;
+  const Extent box = tight ? tight_hull_extent(form, rotation) : turned_extent(form, rotation);
+  // The last term covers the rounding of an offset far larger than the box.
+  const double pad = 2 * touch_of(form) + 1e-14 * (largest(position) + largest(box.centre) + largest(box.half));
+  part(id).tree.put({Aabb::around(position + box.centre, box.half + pad), id % second_tree, 1U << collider.layer});
+}
+
+void State::show(ColliderId id) {
+  const Collider& shown = collider(id);
+  if (shown.can_be_hit() && shown.kind == Kind::plane) {
+    planes_.edit().push_back(id);
+    has_planes_ = true;
+  }
+  place(id, shown);
+}
+
+void State::hide(ColliderId id) {
+  if (const Collider& hidden = collider(id); hidden.can_be_hit() && hidden.kind == Kind::plane) {
+    std::erase(planes_.edit(), id);
+  }
+  part(id).tree.remove(id % second_tree);
+}
+
+BodyId State::add(const Body& body) {
+  const std::uint32_t index = free_body_ != no_ref ? free_body_ : bodies_.grow();
+  BodyRecord& record = bodies_.edit(index);
+  free_body_ = record.first;
+  ++body_count_;
+  record = {.generation = ++generations_, .name = body.name};
+  record.first = allocate({.position = to_glm(body.pose.position),
+                           .rotation = unit(body.pose.rotation),
+                           .generation = record.generation,
+                           .user_data = body.user_data,
+                           .body_index = index,
+                           .type = body.type,
+                           .layer = static_cast<std::uint8_t>(body.layer.number()),
+                           .enabled = body.enabled});
+  return {index, record.generation};
+}
+
+void State::remove(BodyId id) {
+  for (ColliderId each = record(id).first; each != no_ref;) {
+    release(std::exchange(each, collider(each).next));
+  }
+  bodies_.edit(id.index) = {.first = std::exchange(free_body_, id.index), .name = {}};
+  --body_count_;
+}
+
+void State::move(std::span<const BodyPose> moves) {
+  for (const BodyPose& move : moves) {
+    const dquat rotation = unit(move.pose.rotation);
+    for (ColliderId id = record(move.body).first; id != no_ref;) {
+      Collider& moved = edit(id);
+      moved.position = to_glm(move.pose.position);
+      moved.rotation = rotation;
+      place(std::exchange(id, moved.next), moved);
+    }
+  }
+}
+
+void State::change(BodyId id, FunctionRef<void(Collider&)> change) {
+  ColliderId previous = no_ref;
+  for (ColliderId each = record(id).first; each != no_ref; each = collider(each).next) {
+    const Collider old = collider(each);
+    Collider changed = old;
+    change(changed);
+    if (part_for(changed.type) != part_for(old.type)) {
+      const Shape kept = shape(each);
+      release(each);
+      each = allocate(changed);
+      edit_shape(each) = kept;
+      (previous == no_ref ? bodies_.edit(id.index).first : edit(previous).next) = each;
+      show(each);
+    } else if (changed.can_be_hit() != old.can_be_hit() || changed.layer != old.layer) {
+      hide(each);
+      edit(each) = changed;
+      show(each);
+    } else {
+      edit(each) = changed;
+    }
+    previous = each;
+  }
+}
+
+ShapeNumber State::add_shape(BodyId id, const CheckedShape& shape) {
+  BodyRecord& record = bodies_.edit(id.index);
+  if (Collider copy = collider(record.first); copy.kind != Kind::none) {
+    copy.kind = Kind::none;
+    copy.next = record.first;
+    record.first = allocate(copy);
+  }
+  edit(record.first).number = record.next_number;
+  set_shape(record.first, shape);
+  return record.next_number++;
+}
+
+void State::set_shape(ColliderId id, const CheckedShape& shape) {
+  hide(id);
+  edit_shape(id) = shape.shape;
+  Collider& changed = edit(id);
+  changed.set_form(shape.form);
+  changed.is_offset = shape.shape.pose != Pose{};
+  show(id);
+}
+
+void State::remove_shape(BodyId body, ColliderId id) {
+  const ColliderId first = record(body).first;
+  const ColliderId next = collider(id).next;
+  if (id == first && next == no_ref) {
+    set_shape(id, {});
+    return;
+  }
+  ColliderId previous = first;
+  while (id != first && collider(previous).next != id) {
+    previous = collider(previous).next;
+  }
+  (id == first ? bodies_.edit(body.index).first : edit(previous).next) = next;
+  release(id);
+}
+
+void State::commit() {
+  for (Part& each : parts_) {
+    each.tree.commit();
+  }
+}
+
+}  // namespace sonde::detail
