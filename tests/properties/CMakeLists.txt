@@ -1,0 +1,7 @@
+find_package(rapidcheck REQUIRED)
+
+sonde_add_tests(
+  properties
+  SOURCES pairs_test.cpp property.cpp scenes_test.cpp ../reference/convex.cpp ../reference/judge.cpp
+          ../reference/model.cpp
+  LIBRARIES sonde_test_support sonde_test_allocations rapidcheck)

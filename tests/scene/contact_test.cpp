@@ -1,0 +1,256 @@
+// Queries that start in contact or in overlap.
+#include <numbers>
+
+#include "scene/expect.hpp"
+
+namespace sonde::test {
+namespace {
+
+constexpr Vec3 resting{0, 0.5, 0};
+
+testing::AssertionResult pushes(const Result<Hit>& hit, const Vec3& push, double within = 1e-5) {
+  if (!hit || !hit->initial_overlap) {
+    return testing::AssertionFailure() << text(hit, " is no initial overlap");
+  }
+  return near(hit->normal * -hit->distance, push, within);
+}
+
+TEST(Touching, IsNotOverlapping) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    EXPECT_FALSE(scene.overlap_any({shape, {resting}}));
+    EXPECT_FALSE(scene.penetration({shape, {resting}})->overlapping);
+    EXPECT_TRUE(scene.overlap_any({shape, {resting + down * 5e-5}}));
+  });
+}
+
+TEST(Touching, BlocksOnlyMotionIntoTheSurface) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    for (const Vec3& free : {up, right, Vec3{-1, 0, 3}, Vec3{1, 0.001, 0}}) {
+      EXPECT_TRUE(misses(scene.sweep(moving(shape, resting, free)))) << free;
+    }
+    for (const Vec3& into : {down, Vec3{1, -1, 0}, Vec3{1, -0.05, 1}}) {
+      for (const double limit : {0.0, 1e-9, unlimited}) {
+        const Result<Hit> hit = scene.sweep(moving(shape, resting, into, limit));
+        ASSERT_TRUE(hits_at(hit, 0, 0)) << into;
+        EXPECT_FALSE(hit->initial_overlap);
+        EXPECT_TRUE(near(hit->normal, up, 1e-3));
+      }
+    }
+  });
+}
+
+TEST(Touching, ASweepThatOnlyEverTouchesHitsNothing) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    EXPECT_TRUE(misses(scene.sweep(moving(shape, resting + left * 30, right))));
+    EXPECT_TRUE(scene.sweep(moving(shape, resting + left * 30 + down * 1e-4, right)));
+  });
+}
+
+TEST(Touching, TheToleranceDoesNotShortenDistances) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    EXPECT_TRUE(hits_at(scene.sweep(moving(shape, resting + up * 1e-4, down)), 1e-4, 1e-6));
+  });
+}
+
+TEST(Touching, ShapesSlideOverTheSeamsBetweenBodies) {
+  const Pose frame{{1000, 20, -300}, Quat::about({1, 2, 3}, 0.7)};
+  const std::vector<Shape> tiles{
+      {Box{}, {down / 2}}, {cube_hull(0.5F), {down / 2}}, {cube_soup(0.5).mesh(), {down / 2}}};
+  Scene scene;
+  for (std::size_t i = 0; i < 12; ++i) {
+    scene.add({.pose = frame * Pose{right * static_cast<double>(i)}, .shapes = {tiles[i % 3]}}).value();
+  }
+  const Vec3 ahead = frame.rotation * right;
+  const BodyId wall = *scene.add({.pose = frame * Pose{{11, 0.5, 0}}, .shapes = {{Box{}}}});
+  for (const Geometry& shape : query_shapes()) {
+    EXPECT_EQ(bodies_of(scene.sweep_all(sweep_of({shape, frame * Pose{resting}}, ahead))), Ids{wall}) << shape.index();
+  }
+}
+
+TEST(Touching, AShapeFitsASlotOfItsOwnWidth) {
+  Scene scene;
+  put(scene, Box{{0.5, 5, 5}}, left);
+  put(scene, Box{{0.5, 5, 5}}, right);
+  for (const Geometry& shape : query_shapes()) {
+    EXPECT_TRUE(misses(scene.sweep(moving(shape, {0, 10, 0}, down))));
+    EXPECT_FALSE(scene.overlap_any({shape}));
+  }
+}
+
+TEST(Touching, AShapeMovedToItsHitRestsThere) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    Sweep query{shape, {{-0.7, 3, 0.4}, Quat::about({1, 2, 3}, 1)}, {1, 1, 1}, unit({0.3, -1, 0.1})};
+    const Hit hit = *scene.sweep(query);
+    query.pose.position = query.pose.position + query.direction * hit.distance;
+    EXPECT_FALSE(scene.overlap_any({shape, query.pose}));
+    EXPECT_TRUE(hits_at(scene.sweep(query), 0, 0));
+    query.direction = cross(hit.normal, right);
+    EXPECT_TRUE(misses(scene.sweep(query)));
+  });
+}
+
+TEST(Rays, LeaveTheSurfaceThatTheyStartOnButCannotEnterIt) {
+  for (const Shape& floor : floors()) {
+    SCOPED_TRACE(floor.geometry.index());
+    EXPECT_TRUE(misses(raycast(floor, {{}, up}, {.both_sides = true})));
+    EXPECT_TRUE(misses(raycast(floor, {{}, {1, 0.01, 0}})));
+    EXPECT_TRUE(misses(raycast(floor, {{}, right})));
+    const Result<Hit> hit = raycast(floor, {{}, {1, -1, 0}, 0});
+    ASSERT_TRUE(hits_at(hit, 0, 0));
+    EXPECT_FALSE(hit->initial_overlap);
+    EXPECT_TRUE(near(hit->normal, up));
+  }
+}
+
+TEST(Rays, LeaveADoubleSidedMeshEitherWay) {
+  const Shape sheet{floor_soup(4).mesh(Sides::both)};
+  EXPECT_TRUE(misses(raycast(sheet, {{1, 0, 2}, up})));
+  EXPECT_TRUE(misses(raycast(sheet, {{1, 0, 2}, down})));
+}
+
+TEST(Rays, HitABoundaryThatTheyGrazeFurtherOn) {
+  EXPECT_TRUE(hits_at(raycast({Box{}}, {{-3, 0.5, 0}, right}), 2.5));
+  EXPECT_TRUE(hits_at(raycast({cube_hull(0.5F)}, {{-3, 0.5, 0.5}, right}), 2.5));
+  EXPECT_TRUE(hits_at(raycast({cube_soup(0.5).mesh()}, {{-3, 0.5, 0.5}, right}), 2.5));
+  EXPECT_TRUE(hits_at(raycast({Sphere{0.5}}, {{-3, 0.5, 0}, right}), 3));
+  EXPECT_TRUE(hits_at(raycast({Cylinder{0.5, 1}}, down_from({0.5, 3, 0})), 2));
+  EXPECT_TRUE(hits_at(raycast({Capsule{0.5, 1}}, down_from({0.5, 3, 0})), 2));
+}
+
+TEST(Rays, ThatStartInsideASolidHitItAtTheirOrigin) {
+  const Ray ray{{0.1, -0.5, 0.2}, {3, 4, 0}};
+  const std::vector<Shape> shapes = floors();
+  for (const Shape& solid : std::span(shapes).first(6)) {
+    const Hit hit = *raycast(solid, ray);
+    EXPECT_EQ(hit.distance, 0);
+    EXPECT_TRUE(hit.initial_overlap);
+    EXPECT_TRUE(near(hit.position, ray.origin));
+    EXPECT_TRUE(near(hit.normal, {-0.6, -0.8, 0}));
+    EXPECT_TRUE(misses(raycast(solid, ray, {.ignore_initial_overlap = true})));
+  }
+}
+
+TEST(Mtd, IsMinusTheDepthAlongTheWayOut) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    const Sweep sunk = moving(shape, {0, 0.3, 0}, {1, -1, 0});
+    const Result<Hit> hit = scene.sweep(sunk);
+    ASSERT_TRUE(pushes(hit, up * 0.2, 1e-3));
+    EXPECT_NEAR(hit->distance, -0.2, 1e-5);
+    EXPECT_FALSE(scene.overlap_any({shape, {sunk.pose.position - hit->normal * hit->distance}}));
+    const Hit plain = *scene.sweep(sunk, {.mtd = false});
+    EXPECT_TRUE(plain.initial_overlap);
+    EXPECT_EQ(plain.distance, 0);
+    EXPECT_TRUE(near(plain.normal, unit({-1, 1, 0})));
+  });
+}
+
+TEST(Mtd, AgainstASolidHoldsWhicheverWayItMoves) {
+  for (const Geometry& shape : query_shapes()) {
+    for (const Vec3& direction : {up, down, right}) {
+      EXPECT_TRUE(pushes(sweep({Box{{5, 1, 5}}}, moving(shape, {1, 0.25, 1}, direction)), up * 1.25));
+    }
+  }
+}
+
+TEST(Mtd, SeparatesShapesThatCoincide) {
+  for (const Geometry& target : query_shapes()) {
+    for (const Geometry& shape : query_shapes()) {
+      const Hit hit = *sweep({target}, moving(shape, {}, right));
+      EXPECT_LT(hit.distance, -0.49);
+      EXPECT_GT(hit.distance, -1.0001);
+      EXPECT_FALSE(overlap({target}, {shape, {hit.normal * -hit.distance}})) << target.index() << shape.index();
+    }
+  }
+}
+
+TEST(Mtd, TheDeepestComesFirst) {
+  Scene scene;
+  const BodyId ahead = put(scene, Box{}, {5, 0, 0});
+  const BodyId shallow = put(scene, Box{}, {0, 0.9, 0});
+  const BodyId deep = put(scene, Box{}, {0, -0.6, 0});
+  const Sweep query = moving(Box{}, {}, right);
+  EXPECT_EQ(bodies_of(scene.sweep_all(query)), (Ids{deep, shallow, ahead}));
+  EXPECT_EQ(scene.sweep(query)->body, deep);
+  EXPECT_EQ(scene.sweep(query, {.mtd = false})->body, shallow);
+  EXPECT_EQ(bodies_of(scene.sweep_all(query, {.ignore_initial_overlap = true})), Ids{ahead});
+}
+
+TEST(MtdOnSurfaces, AFinePlanePushesStraightToItsFrontHoweverDeep) {
+  const Quat tilt = Quat::about({1, 0, 2}, 0.9);
+  const HeightField field = field_of(grid_of(41, [](double, double) { return 0; }));
+  for (const Shape& plane : {Shape{floor_soup(1, 40).mesh()}, Shape{field, {{-1, 0, -1}}, {0.05, 1, 0.05}}}) {
+    Scene scene;
+    scene.add({.pose = {{}, tilt}, .shapes = {plane}}).value();
+    for (const Geometry& shape : query_shapes()) {
+      for (const double height : {0.45, 0.0, -0.4}) {
+        const Sweep sunk = sweep_of({shape, {tilt * Vec3{0.013, height, 0.021}, tilt}}, tilt * Vec3{1, -0.1, 0});
+        EXPECT_TRUE(pushes(scene.sweep(sunk), tilt * up * (0.5 - height))) << text(sunk);
+      }
+    }
+  }
+}
+
+TEST(MtdOnSurfaces, ADoubleSidedPlanePushesToTheNearerSide) {
+  const Shape sheet{floor_soup(2, 16).mesh(Sides::both)};
+  for (const Geometry& shape : query_shapes()) {
+    EXPECT_TRUE(pushes(sweep(sheet, moving(shape, {0, 0.2, 0}, right)), up * 0.3));
+    EXPECT_TRUE(pushes(sweep(sheet, moving(shape, {0, -0.2, 0}, right)), down * 0.3));
+  }
+}
+
+TEST(MtdOnSurfaces, BackFacesAreLeftAside) {
+  for (const Geometry& shape : query_shapes()) {
+    EXPECT_TRUE(misses(sweep({floor_soup(2, 4).mesh()}, moving(shape, {0, 0.2, 0}, up))));
+  }
+}
+
+TEST(MtdOnSurfaces, AConvexEdgeOrCornerPushesAsTheSolidWould) {
+  for (const std::uint32_t cuts : {1U, 16U}) {
+    const Shape cube{cube_soup(2, cuts).mesh()};
+    for (const Geometry& shape : query_shapes()) {
+      for (const Vec3& place : {Vec3{2.1, 2.2, 0.05}, Vec3{2.05, 2.15, 2.1}, Vec3{1.8, 2.3, 0.3}}) {
+        const Sweep sunk = sweep_of({shape, {place, Quat::about({1, 2, 3}, 0.2)}}, {-1, -1, -1});
+        const Hit solid = *sweep({Box{{2, 2, 2}}}, sunk);
+        EXPECT_TRUE(pushes(sweep(cube, sunk), solid.normal * -solid.distance, 1e-3)) << text(cuts, " cuts, ", sunk);
+      }
+    }
+  }
+}
+
+TEST(MtdOnSurfaces, ACornerBetweenPlanesPushesOutOfAllOfThem) {
+  for (const std::uint32_t cuts : {1U, 20U}) {
+    Soup soup;
+    soup.add_sheet({}, {0, 0, 4}, {4, 0, 0}, cuts).add_sheet({}, {0, 4, 0}, {0, 0, 4}, cuts);
+    const Shape corner{soup.add_sheet({}, {4, 0, 0}, {0, 4, 0}, cuts).mesh()};
+    for (const Geometry& shape :
+         {Geometry{Sphere{}}, Geometry{Cylinder{}}, Geometry{Box{}}, Geometry{cube_hull(0.5F)}}) {
+      EXPECT_TRUE(pushes(sweep(corner, moving(shape, {0.4, 0.3, 2}, {-1, -1, -1})), {0.1, 0.2, 0}));
+      EXPECT_TRUE(pushes(sweep(corner, moving(shape, {0.4, 0.3, 0.2}, {-1, -1, -1})), {0.1, 0.2, 0.3}));
+    }
+  }
+}
+
+TEST(MtdOnSurfaces, ANarrowValleyPushesUpAndNotFromSideToSide) {
+  const Shape valley{field_of(grid_of(9, [](double x, double) { return 3 * std::abs(x - 4); }))};
+  EXPECT_TRUE(pushes(sweep(valley, moving(Sphere{0.5}, {4, 1, 4.3}, down)), up * (0.5 * std::sqrt(10) - 1)));
+  EXPECT_TRUE(pushes(sweep(valley, moving(Box{}, {4, 1.5, 4.3}, down)), up * 0.5));
+}
+
+TEST(IgnoreInitialOverlap, SkipsSingleTrianglesAndNotTheWholeSurface) {
+  Soup soup = floor_soup(4);
+  const Shape room{soup.add_sheet({3, 0, -4}, {0, 0, 8}, {0, 4, 0}).mesh()};
+  for (const Geometry& shape : {Geometry{Sphere{}}, Geometry{Box{}}, Geometry{Cylinder{}}}) {
+    const Sweep sunk = moving(shape, {0, 0.25, 0}, right);
+    EXPECT_TRUE(sweep(room, sunk)->initial_overlap);
+    EXPECT_TRUE(hits_at(sweep(room, sunk, {.ignore_initial_overlap = true}), 2.5));
+  }
+}
+
+TEST(IgnoreInitialOverlap, DoesNotSkipWhatIsOnlyTouched) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    EXPECT_TRUE(hits_at(scene.sweep(moving(shape, resting, down), {.ignore_initial_overlap = true}), 0, 0));
+  });
+}
+
+}  // namespace
+}  // namespace sonde::test
