@@ -4,6 +4,11 @@ project(sonde VERSION 0.1.0 DESCRIPTION "Scene queries and a physics manager" LA
 include(CMakeDependentOption)
 option(SONDE_BUILD_IO "Build sonde::io, which needs nlohmann-json, Assimp and stb" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SONDE_BUILD_COMMAND "Build the command, which needs CLI11" ${PROJECT_IS_TOP_LEVEL} SONDE_BUILD_IO OFF)
+option(SONDE_WITH_BULLET "Build the Bullet back end, if Bullet is found" ON)
+option(SONDE_WITH_JOLT "Build the Jolt back end, if Jolt is found" ON)
+option(SONDE_REQUIRE_JOLT "Fail if the Jolt back end cannot be built" OFF)
+option(SONDE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(SONDE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SONDE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SONDE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 

@@ -1,4 +1,6 @@
 add_subdirectory(scene)
+add_subdirectory(world)
+add_subdirectory(backends)
 if(SONDE_BUILD_IO)
   add_subdirectory(io)
 endif()
