@@ -29,6 +29,13 @@ struct RenderOptions {
 };
 int render(const RenderOptions& options);
 
+struct SimulateOptions {
+  std::string scene;
+  std::string backend;  ///< Empty for the default.
+  double seconds = 0;
+};
+int simulate(const SimulateOptions& options);
+
 struct BenchOptions {
   std::string scene;
   std::vector<std::string> queries;

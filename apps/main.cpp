@@ -47,6 +47,13 @@ void add_render(CLI::App& app, int& status) {
   command->add_option("--fov", options->field_of_view, "Degrees from bottom to top")->capture_default_str();
 }
 
+void add_simulate(CLI::App& app, int& status) {
+  const auto [command, options] =
+      add_command(app, "simulate", "Step a world, a line of JSON a frame", simulate, status);
+  command->add_option("--seconds", options->seconds, "How much time to simulate")->required();
+  command->add_option("--backend", options->backend, "jolt, bullet or lite; by default, the first that was built");
+}
+
 void add_bench(CLI::App& app, int& status) {
   const auto [command, options] = add_command(app, "bench", "Time files of queries", bench, status);
   command->add_option("QUERIES", options->queries, "Files of queries")->required();
@@ -67,6 +74,7 @@ int run(int argc, char** argv) {
   int status = 0;
   add_query(app, status);
   add_render(app, status);
+  add_simulate(app, status);
   add_bench(app, status);
   try {
     app.parse(argc, argv);
