@@ -107,7 +107,7 @@ void check_ray(const Target& target, const Aim& aim, Dice& dice) {
 }
 
 TEST_P(Points, RaysAgreeWithTheReference) {
-  for_all(400, [](Trial& trial) {
+  for_all(2000, [](Trial& trial) {
     const Target target(GetParam(), trial);
     for (int i = 0; i < queries_per_trial; ++i) {
       check_ray(target, aim_at(target.model(), std::min(trial.query_size, trial.target_size), trial.dice), trial.dice);
@@ -116,7 +116,7 @@ TEST_P(Points, RaysAgreeWithTheReference) {
 }
 
 TEST_P(Points, ClosestPointsAgreeWithTheReference) {
-  for_all(200, [](Trial& trial) {
+  for_all(1000, [](Trial& trial) {
     const Target target(GetParam(), trial);
     for (int i = 0; i < queries_per_trial; ++i) {
       Point point{aim_at(target.model(), trial.query_size, trial.dice).start};
@@ -182,14 +182,14 @@ void check_resting(const Target& target, const Volume& volume, const Vec3& norma
 }
 
 TEST_P(Pairs, SweepsAgreeWithTheReference) {
-  for_all_volumes(50, [](const Target& target, const Volume& volume, const Aim& aim, Dice& /*dice*/) {
+  for_all_volumes(250, [](const Target& target, const Volume& volume, const Aim& aim, Dice& /*dice*/) {
     const Model model = model_of(volume);
     target.cast(Judge(model, target.model()), sweep_of(volume, aim.direction, aim.max_distance), aim.filter);
   });
 }
 
 TEST_P(Pairs, OverlapsAndDistancesAgreeWithTheReference) {
-  for_all_volumes(50, [](const Target& target, const Volume& volume, const Aim& /*aim*/, Dice& /*dice*/) {
+  for_all_volumes(250, [](const Target& target, const Volume& volume, const Aim& /*aim*/, Dice& /*dice*/) {
     const Model model = model_of(volume);
     const Judge judge(model, target.model());
     check_overlap(target, judge, volume);
@@ -204,8 +204,9 @@ TEST_P(Pairs, OverlapsAndDistancesAgreeWithTheReference) {
 }
 
 TEST_P(Pairs, AShapeMovedToItsHitSlidesAndLeavesButCannotGoIn) {
-  for_all_volumes(20, [](const Target& target, const Volume& volume, const Aim& aim, Dice& dice) {
-    const Result<Hit> hit = closest_hit(target.scene(), sweep_of(volume, aim.direction, 1e5), {});
+  for_all_volumes(100, [](const Target& target, const Volume& volume, const Aim& aim, Dice& dice) {
+    const Model model = model_of(volume);
+    const Result<Hit> hit = target.cast(Judge(model, target.model()), sweep_of(volume, aim.direction, 1e5), {});
     if (!hit || (hit->initial_overlap && target.model().surface)) {
       return;
     }
@@ -217,7 +218,7 @@ TEST_P(Pairs, AShapeMovedToItsHitSlidesAndLeavesButCannotGoIn) {
 }
 
 TEST_P(Pairs, APenetrationsTranslationFrees) {
-  for_all_volumes(20, [](const Target& target, const Volume& volume, const Aim& /*aim*/, Dice& /*dice*/) {
+  for_all_volumes(100, [](const Target& target, const Volume& volume, const Aim& /*aim*/, Dice& /*dice*/) {
     const Model model = model_of(volume);
     const Judge judge(model, target.model());
     const Penetration way_out = *asked(target.scene().penetration(volume));

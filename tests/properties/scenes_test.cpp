@@ -99,7 +99,7 @@ class Crowd {
 };
 
 TEST(Scenes, ShapesOfAllSizesAgreeWithTheReference) {
-  for_all(150, [](Trial& trial) {
+  for_all(400, [](Trial& trial) {
     const Crowd crowd(trial);
     for (int i = 0; i < 6; ++i) {
       const Aim aim = crowd.aim(trial.query_size, trial.dice);
@@ -125,7 +125,7 @@ Soup lumpy_ball(double size, Dice& dice) {
 }
 
 TEST(Scenes, RaysAtEdgesAndVerticesCrossAClosedMeshOnce) {
-  for_all(400, [](Trial& trial) {
+  for_all(1000, [](Trial& trial) {
     Dice& dice = trial.dice;
     const Soup soup = lumpy_ball(trial.target_size, dice);
     const Shape shape{soup.mesh(), {trial.origin, dice.rotation()}, dice.scale()};
@@ -148,7 +148,7 @@ TEST(Scenes, RaysAtEdgesAndVerticesCrossAClosedMeshOnce) {
 }
 
 TEST(Scenes, ThePushOutOfRollingGroundFreesTheShape) {
-  for_all(300, [](Trial& trial) {
+  for_all(2000, [](Trial& trial) {
     Dice& dice = trial.dice;
     const HeightGrid grid = grid_of(9, [&](double, double) { return dice.offset(0.2).y; });
     const Shape ground{field_of(grid), {}, Vec3{1, 1, 1} * trial.target_size};
@@ -310,7 +310,7 @@ void live_through_a_history(Dice dice) {
 
 TEST(Scenes, HeldSnapshotsAnswerAsFreshScenesAndTheirMemoryReturns) {
   live_through_a_history(Dice(1));  // Whatever is made once and kept is made here.
-  for_all(40, [](Trial& trial) {
+  for_all(100, [](Trial& trial) {
     const std::int64_t before = live_bytes();
     live_through_a_history(trial.dice);
     require(live_bytes() <= before, live_bytes() - before, " bytes were not given back");

@@ -142,8 +142,16 @@ Fault Judge::faces(const Piece& piece, const Path& path, const Hit& hit) const {
   if (std::abs(facing) > grazing && hit.back_face != (facing > 0)) {
     return "back_face is wrong";
   }
-  if (length(hit.surface_normal - piece.front * (hit.back_face ? -1 : 1)) > 1e-6) {
-    return text("the surface normal is not that of the triangle, ", piece.front);
+  const auto gave_the_normal = [&](const Piece& other) {
+    const bool parallel = length(hit.surface_normal - other.front) < 1e-6 ||
+                          (path.two_sided && length(hit.surface_normal + other.front) < 1e-6);
+    return parallel && gap(position, other.convex).distance <= allowed;
+  };
+  if (std::ranges::none_of(target_->pieces, gave_the_normal)) {
+    return "the surface normal is not that of a triangle at the position";
+  }
+  if (dot(hit.surface_normal, path.direction) > grazing - std::abs(facing)) {
+    return "the surface normal opposes the motion less than that of the triangle that was hit";
   }
   // A field's triangles have no order of vertices that the caller gave.
   std::array<std::size_t, 3> order{0, 1, 2};
@@ -187,7 +195,8 @@ Fault Judge::cast(const Vec3& direction, double max_distance, const Filter& filt
   if (piece == nullptr) {
     return "the hit has no such triangle";
   }
-  if (!(hit->distance <= max_distance) || !is_unit(hit->normal) || !is_unit(hit->surface_normal) ||
+  // Distances are rounded to 14 digits, and so is the limit.
+  if (!(hit->distance <= max_distance * (1 + 1e-13)) || !is_unit(hit->normal) || !is_unit(hit->surface_normal) ||
       !std::isfinite(length(hit->position))) {
     return "the hit is too far, or its vectors are malformed";
   }

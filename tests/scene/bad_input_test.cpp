@@ -41,7 +41,7 @@ Faulty<Shape> bad_shapes() {
                        {{Box{}, {}, {1, 0, 1}}, "scale"},
                        {{cube_hull(1), {}, {nan, 1, 1}}, "scale"},
                        {{Box{}, {}, {1, 1, 2 * limits::max_scale}}, "scale"},
-                       {{Sphere{limits::max_size}, {}, {5, 5, 5}}, "scale"}};
+                       {{Sphere{limits::max_size}, {}, {5, 5, 5}}, "5e+09"}};
   for (const auto& [pose, name] : bad_poses()) {
     shapes.push_back({{Box{}, pose}, name});
   }

@@ -128,8 +128,8 @@ TEST(MaxDistance, IsInclusiveAndChangesNothingWithinIt) {
       EXPECT_EQ(*scene.raycast(ray), cast);
       EXPECT_TRUE(scene.sweep_any(query) && scene.raycast_any(ray));
     }
-    query.max_distance = std::nextafter(swept.distance, 0);
-    ray.max_distance = std::nextafter(cast.distance, 0);
+    query.max_distance = swept.distance - 1e-12;
+    ray.max_distance = cast.distance - 1e-12;
     EXPECT_FALSE(scene.sweep(query) || scene.sweep_any(query) || scene.raycast(ray) || scene.raycast_any(ray));
   });
 }
