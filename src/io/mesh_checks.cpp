@@ -9,6 +9,8 @@
 namespace sonde::io::detail {
 namespace {
 
+using Folder = std::filesystem::path;
+
 constexpr std::string_view blanks = " \t\r\n";
 
 [[noreturn]] void truncated(const std::string& how) { throw Failure("the file is truncated: " + how); }
@@ -62,7 +64,7 @@ std::string plain_lines(std::string_view text) {
   return lines;
 }
 
-std::string checked_obj(std::string bytes) {
+std::string checked_obj(std::string bytes, const Folder& /*folder*/) {
   const bool ends_in_mid_line = bytes.back() != '\n' && bytes.back() != '\r';
   bytes = plain_lines(bytes);
   // The format has no counts and no end mark, so only a cut through its last statement shows.
@@ -76,12 +78,15 @@ std::string checked_obj(std::string bytes) {
   return bytes;
 }
 
-std::string checked_stl(std::string bytes) {
+std::string checked_stl(std::string bytes, const Folder& /*folder*/) {
   constexpr std::size_t header = 84;
   const std::uint64_t count = bytes.size() < header ? 0 : binary_number(std::string_view(bytes).substr(80, 4));
   const std::uint64_t binary_size = header + 50 * count;
   // Binary headers often start with "solid" too, but text holds no zero bytes and never spells so small a count.
   if (bytes.size() >= binary_size) {
+    if (count == 0) {
+      no_triangles();
+    }
     bytes.resize(binary_size);
     return bytes;
   }
@@ -156,7 +161,7 @@ void check_ply_data(std::string_view data, const std::vector<PlyElement>& elemen
   }
 }
 
-std::string checked_ply(std::string bytes) {
+std::string checked_ply(std::string bytes, const Folder& /*folder*/) {
   std::string_view rest = without_mark(bytes);
   if (take_word(rest) != "ply") {
     throw Failure("it does not start with \"ply\"");
@@ -189,7 +194,8 @@ std::string checked_ply(std::string bytes) {
   }
   const std::string data = format == "ascii" && !rest.empty() ? plain_lines(rest) : std::string(rest);
   check_ply_data(data, elements, format);
-  return header + data;
+  // Assimp takes a line feed after the header's last line for the rest of a CRLF, even if it is binary data.
+  return header.insert(header.size() - 1, "\r") + data;
 }
 
 // A node with two parents would multiply its subtree, and a cycle or a long chain would overflow the stack.
@@ -229,7 +235,19 @@ void check_gltf_accessors(const Field& root) {
   }
 }
 
-void check_gltf_json(std::string_view text) {
+void check_gltf_buffers(const Field& root, const Folder& folder) {
+  for (const Field& buffer : root.items_at("buffers")) {
+    if (const auto uri = buffer.find("uri"); uri && !uri->text().starts_with("data:")) {
+      const std::filesystem::path file = folder / name_in_uri(uri->text());
+      std::error_code error;
+      if (std::filesystem::file_size(file, error) < buffer.at("byteLength").whole() || error) {
+        buffer.fail(file.string() + ": " + (error ? error.message() : "the file is truncated"));
+      }
+    }
+  }
+}
+
+void check_gltf_json(std::string_view text, const Folder& folder) {
   const Document document(text);
   const Field root = document.root();
   if (const Field version = root.at("asset").at("version"); !version.text().starts_with('2')) {
@@ -244,15 +262,16 @@ void check_gltf_json(std::string_view text) {
   }
   check_gltf_nodes(root);
   check_gltf_accessors(root);
+  check_gltf_buffers(root, folder);
 }
 
-std::string checked_gltf(std::string bytes) {
+std::string checked_gltf(std::string bytes, const Folder& folder) {
   bytes.erase(0, bytes.size() - without_mark(bytes).size());
-  check_gltf_json(bytes);
+  check_gltf_json(bytes, folder);
   return bytes;
 }
 
-std::string checked_glb(std::string bytes) {
+std::string checked_glb(std::string bytes, const Folder& folder) {
   std::string_view rest = bytes;
   const std::string_view header = take(rest, 12);
   if (!header.starts_with("glTF")) {
@@ -268,13 +287,13 @@ std::string checked_glb(std::string bytes) {
       truncated("a chunk claims " + std::to_string(size) + " bytes, and " + std::to_string(rest.size()) + " follow");
     }
     if (const std::string_view contents = take(rest, size); chunk == 0) {
-      check_gltf_json(contents.substr(0, contents.find('\0')));  // Some writers pad with zeros.
+      check_gltf_json(contents.substr(0, contents.find('\0')), folder);  // Some writers pad with zeros.
     }
   }
   return bytes;
 }
 
-using Check = std::string (*)(std::string);
+using Check = std::string (*)(std::string, const Folder&);
 
 Check check_for(const std::filesystem::path& path) {
   static const std::map<std::string, Check> checks{{".gltf", checked_gltf},
@@ -288,6 +307,19 @@ Check check_for(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::string name_in_uri(std::string_view uri) {
+  std::string name;
+  while (!uri.empty()) {
+    const char* digits = uri.data() + 1;
+    std::uint8_t byte = 0;
+    const bool is_escape =
+        uri.size() >= 3 && uri[0] == '%' && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    name += is_escape ? static_cast<char>(byte) : uri[0];
+    uri.remove_prefix(is_escape ? 3 : 1);
+  }
+  return name;
+}
+
 bool is_mesh_file(const std::filesystem::path& path) { return check_for(path) != nullptr; }
 
 std::string read_checked_mesh(const Source& source) {
@@ -295,7 +327,7 @@ std::string read_checked_mesh(const Source& source) {
   if (check == nullptr) {
     throw Failure(std::string("a mesh must be ") + mesh_formats, ErrorCode::unsupported);
   }
-  return check(read_bytes(source));
+  return check(read_bytes(source), source.path.parent_path());
 }
 
 }  // namespace sonde::io::detail

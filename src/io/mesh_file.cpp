@@ -35,14 +35,14 @@ class MeshFiles final : public Assimp::DefaultIOSystem {
 
   bool Exists(const char* file) const override {
     std::error_code error;
-    return file == name_ || (!name_.ends_with(".obj") && is_regular_file(folder_ / file, error));
+    return file == name_ || (!name_.ends_with(".obj") && is_regular_file(folder_ / name_in_uri(file), error));
   }
 
   Assimp::IOStream* Open(const char* file, const char* mode) override {
     if (file == name_) {
       return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()), bytes_.size());
     }
-    return Exists(file) ? DefaultIOSystem::Open((folder_ / file).string().c_str(), mode) : nullptr;
+    return Exists(file) ? DefaultIOSystem::Open((folder_ / name_in_uri(file)).string().c_str(), mode) : nullptr;
   }
 
  private:
@@ -57,8 +57,13 @@ struct Node {
   std::shared_ptr<const MeshArrays> arrays;  // Shared by instances.
 };
 
-void check_mesh(const aiMesh& mesh) {
+// Triangulating trusts the indices, and aborts if a reader has wrongly said that a mesh has polygons.
+void prepare_to_triangulate(aiMesh& mesh) {
+  mesh.mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
   for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+    if (face.mNumIndices > 3) {
+      mesh.mPrimitiveTypes = aiPrimitiveType_POLYGON;
+    }
     for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
       if (index >= mesh.mNumVertices) {
         throw Failure("a face uses vertex " + std::to_string(index) + " of " + std::to_string(mesh.mNumVertices));
@@ -137,9 +142,8 @@ std::vector<Node> read_nodes(const Source& source) {
   importer.SetIOHandler(files.release());
   const aiScene* scene = importer.ReadFile(name, 0);
   if (scene != nullptr) {
-    // Triangulating trusts the indices.
-    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-      check_mesh(*mesh);
+    for (aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+      prepare_to_triangulate(*mesh);
     }
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
   }
@@ -180,8 +184,6 @@ bool has_area(const MeshArrays& arrays) {
     return glm::cross(to_glm(arrays.vertices[corners[1]]) - a, to_glm(arrays.vertices[corners[2]]) - a) != dvec3(0);
   });
 }
-
-[[noreturn]] void no_triangles() { throw Failure("the file has no triangles"); }
 
 struct Placement {
   Quat rotation;

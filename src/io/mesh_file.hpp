@@ -11,6 +11,11 @@ inline constexpr const char* mesh_formats = "a .gltf, .glb, .obj, .stl or .ply f
 /// Whether the path has the extension of one of those.
 bool is_mesh_file(const std::filesystem::path& path);
 
+/// The name of the file that a glTF URI stands for, in which "%20" is a space.
+std::string name_in_uri(std::string_view uri);
+
+[[noreturn]] inline void no_triangles() { throw Failure("the file has no triangles"); }
+
 /// The bytes of a mesh file, fit for Assimp: it trusts the sizes in headers, recurses to any depth, and reads some
 /// truncated files without complaint, so those are refused here.
 std::string read_checked_mesh(const Source& source);
