@@ -138,6 +138,23 @@ std::optional<Vec3> position_of(const std::vector<double>& xyz, const std::strin
   return xyz.empty() ? std::nullopt : std::optional(Vec3{xyz.at(0), xyz.at(1), xyz.at(2)});
 }
 
+// A level that winds about fills little of its box, so meshes are framed by their vertices while those are few.
+std::vector<Vec3> extent_of(const Shape& shape, const Pose& parent, std::size_t points_so_far) {
+  const auto* mesh = std::get_if<TriangleMesh>(&shape.geometry);
+  if (mesh == nullptr || points_so_far > 1'000'000) {
+    return corners(shape, parent);
+  }
+  std::vector<Vec3> points;
+  const Pose pose = parent * shape.pose;
+  for (const Triangle& triangle : mesh->triangles()) {
+    for (const Vec3f& v : triangle.vertices) {
+      points.push_back(pose.position +
+                       pose.rotation * Vec3{v.x * shape.scale.x, v.y * shape.scale.y, v.z * shape.scale.z});
+    }
+  }
+  return points;
+}
+
 View choose_view(const RenderOptions& options, const io::SceneDescription& scene,
                  std::span<const AnsweredQuery> queries) {
   if (!(options.field_of_view >= 0.01 && options.field_of_view <= 179)) {
@@ -148,7 +165,7 @@ View choose_view(const RenderOptions& options, const io::SceneDescription& scene
   for (const io::BodyDescription& item : scene.bodies) {
     for (const Shape& shape : item.body.shapes) {
       if (item.body.type != BodyType::trigger && item.body.enabled) {
-        include(corners(shape, item.body.pose));
+        include(extent_of(shape, item.body.pose, points.size()));
       }
     }
   }
