@@ -11,9 +11,13 @@ option(SONDE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SONDE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(SONDE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SONDE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+option(SONDE_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
+if(SONDE_INSTALL)
+  cmake_language(DEFER CALL include cmake/Package.cmake)
+endif()
 
 add_subdirectory(src)
 

@@ -1,5 +1,7 @@
 # What all of Sonde's own targets have in common. Nothing here reaches a program that links them.
 
+include(${CMAKE_CURRENT_LIST_DIR}/Install.cmake)
+
 function(sonde_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(
@@ -18,10 +20,17 @@ endfunction()
 function(sonde_add_library name)
   add_library(sonde_${name} ${ARGN})
   add_library(sonde::${name} ALIAS sonde_${name})
-  set_target_properties(sonde_${name} PROPERTIES EXPORT_NAME ${name})
+  # With no symbol of its own, a shared build compiles as a static one does, and a compiler cache serves both.
+  set_target_properties(
+    sonde_${name} PROPERTIES EXPORT_NAME ${name} DEFINE_SYMBOL "" VERSION ${PROJECT_VERSION}
+                             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_include_directories(sonde_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
   sonde_configure(sonde_${name})
+  if(SONDE_INSTALL)
+    # At the end of the caller's folder, when all that the library links is known.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL sonde_install_library ${name})")
+  endif()
 endfunction()
 
 # sonde_add_tests(scene SOURCES ... LIBRARIES ... [LABELS ...]) makes the GoogleTest program scene_tests.

@@ -1,0 +1,31 @@
+# What is installed beside the libraries, and the Debian package. Included once all targets exist.
+
+include(CMakePackageConfigHelpers)
+
+get_property(components GLOBAL PROPERTY SONDE_COMPONENTS)
+get_property(needs GLOBAL PROPERTY SONDE_NEEDS)
+configure_file(cmake/sonde-config.cmake.in cmake/sonde-config.cmake @ONLY)
+write_basic_package_version_file(cmake/sonde-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/cmake/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/sonde)
+
+install(DIRECTORY include/sonde TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+if(TARGET sonde_command)
+  sonde_set_rpath(sonde_command ${CMAKE_INSTALL_FULL_BINDIR})
+  install(TARGETS sonde_command)
+  install(DIRECTORY examples/scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/sonde)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Sonde contributors")
+  set(CPACK_PACKAGE_DESCRIPTION "Raycasts, sweeps and overlaps for C++20: the libraries, their headers and the command.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_VERBATIM_VARIABLES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  get_property(CPACK_SONDE_FOREIGN_FOLDERS GLOBAL PROPERTY SONDE_FOREIGN_FOLDERS)
+  set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/CheckPackage.cmake)
+  include(CPack)
+endif()
