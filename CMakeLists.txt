@@ -29,3 +29,7 @@ if(SONDE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(SONDE_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

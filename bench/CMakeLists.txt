@@ -1,0 +1,3 @@
+if(SONDE_BUILD_COMMAND)
+  include(peers.cmake)
+endif()
