@@ -50,7 +50,7 @@ std::uint64_t text_count(std::string_view word) {
   return count;
 }
 
-// Assimp silently drops a line that is indented or follows a byte-order mark, and miscounts blank ones.
+// Assimp misreads a line that is indented or follows a byte-order mark, and miscounts blank ones.
 std::string plain_lines(std::string_view text) {
   text = without_mark(text);
   std::string lines;
@@ -64,18 +64,53 @@ std::string plain_lines(std::string_view text) {
   return lines;
 }
 
-std::string checked_obj(std::string bytes, const Folder& /*folder*/) {
-  const bool ends_in_mid_line = bytes.back() != '\n' && bytes.back() != '\r';
-  bytes = plain_lines(bytes);
-  // The format has no counts and no end mark, so only a cut through its last statement shows.
-  std::string_view last = std::string_view(bytes).substr(bytes.rfind('\n', bytes.size() - 2) + 1);
-  const std::string_view statement = take_word(last);
-  take_word(last);
-  take_word(last);
-  if (ends_in_mid_line && (statement == "f" || statement == "v") && take_word(last).empty()) {
-    truncated("its last line is incomplete");
+// The words of an OBJ statement, less its comment. A backslash continues it on the next line of `text`.
+void take_arguments(std::string_view line, std::string_view& text, std::vector<std::string_view>& words) {
+  words.clear();
+  for (std::string_view word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line)) {
+    if (word == "\\") {
+      line = take_line(text);
+    } else {
+      words.push_back(word);
+    }
   }
-  return bytes;
+}
+
+// Assimp gets positions, faces and names only, in their plainest form. It would silently skip a vertex that has a
+// colour or is written as ".5", and give the faces of a reopened object to another.
+std::string checked_obj(std::string bytes, const Folder& /*folder*/) {
+  std::string_view text = without_mark(bytes);
+  std::string plain = "# Assimp refuses a very short file.\n";
+  std::string name;  // Held back until a face needs it, since a named cloud of points would be dropped.
+  std::vector<std::string_view> words;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    std::string_view line = take_line(text);
+    const std::string_view statement = take_word(line);
+    take_arguments(line, text, words);
+    if (statement == "o" || statement == "g") {
+      line.remove_suffix(line.size() - (line.find_last_not_of(blanks) + 1));
+      name = words.empty() ? "g defaultobject\n" : "g " + std::string(line) + "\n";
+    } else if (statement == "v" && words.size() >= 3) {
+      plain += 'v';
+      for (const std::string_view word : std::span(words).first(3)) {
+        if (word.find_first_of("+-.0123456789") != 0) {
+          throw Failure("line " + std::to_string(number) + ": expected a number, found " + cited(word));
+        }
+        plain.append(word.starts_with('.') ? " 0" : " ").append(word);
+      }
+      plain += '\n';
+    } else if (statement == "f" && words.size() >= 3) {
+      plain += std::exchange(name, {}) + 'f';
+      for (const std::string_view word : words) {
+        plain.append(" ").append(word.substr(0, word.find('/')));
+      }
+      plain += '\n';
+    } else if (statement == "v" || (statement == "f" && text.empty())) {
+      // The format has no counts and no end mark, so this is the only sign of a truncation.
+      throw Failure("line " + std::to_string(number) + " is truncated: it needs three numbers");
+    }
+  }
+  return plain;
 }
 
 std::string checked_stl(std::string bytes, const Folder& /*folder*/) {

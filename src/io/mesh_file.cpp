@@ -22,8 +22,7 @@ using glm::dvec3;
 using sonde::detail::from_glm;
 using sonde::detail::to_glm;
 
-// Serves the checked bytes under a plain name, and a glTF file's buffers from its folder. Materials and textures are
-// of no use here, so they are never opened and cannot fail.
+// Serves the checked bytes under a plain name, and a glTF file's buffers from its folder.
 class MeshFiles final : public Assimp::DefaultIOSystem {
  public:
   explicit MeshFiles(const Source& source)
@@ -35,7 +34,7 @@ class MeshFiles final : public Assimp::DefaultIOSystem {
 
   bool Exists(const char* file) const override {
     std::error_code error;
-    return file == name_ || (!name_.ends_with(".obj") && is_regular_file(folder_ / name_in_uri(file), error));
+    return file == name_ || is_regular_file(folder_ / name_in_uri(file), error);
   }
 
   Assimp::IOStream* Open(const char* file, const char* mode) override {

@@ -139,6 +139,9 @@ TEST_F(MeshFile, TheWayItWasSavedChangesNothing) {
   expect_square("quad.obj", replaced(obj, "f 1 2 3\nf 1 3 4", "vt 0 0\nvn 0 1 0\nf -4/1/1 -3/1/1 -2/1/1 -1/1/1"));
   expect_square("material.obj", "mtllib missing.mtl\n" + replaced(obj, "f 1 3 4", "usemtl other\nf 1 3 4"));
   expect_square("strays.obj", obj + "v 9 9 9\nv 8 8 9\nl 5 6\np 5\no wire\nl 1 5 6\n");
+  expect_square("typed.obj",
+                "# From C:\\models\\\nv .0 1 -.0 # a corner\nv 0 1 2 1 0 0 1\nv 2. +1 2e0\nv 2 1 \\\n0\n"
+                "g\nf 1 2 3 # half\nf 1 3 \\\n 4\n");
   expect_square("padded.stl", binary_stl() + std::string(2, '\0'));
   expect_square("line feed.ply", binary_ply('\n'));
   expect_square("return.ply", binary_ply('\r'));
@@ -158,7 +161,9 @@ TEST_F(MeshFile, TrianglesKeepTheirNumbersAndOrderOfCorners) {
 }
 
 TEST_F(MeshFile, ACloudOfPointsGivesAHull) {
-  EXPECT_EQ(io::load_convex_hull({"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv .1 .1 .1\n"})->vertices().size(), 4U);
+  EXPECT_EQ(
+      io::load_convex_hull({"a.obj", "o cloud\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv .1 .1 .1\n"})->vertices().size(),
+      4U);
   const std::string cloud = replaced(replaced(text_ply, "face 1", "face 0"), "4 0 1 2 3\n", "");
   EXPECT_EQ(io::load_convex_hull({"a.ply", cloud})->vertices().size(), 4U);
 }
@@ -192,6 +197,8 @@ TEST_F(MeshFile, EveryBodyGetsANameOfItsOwn) {
   EXPECT_THAT(names_in({"level.ply", text_ply}), ElementsAre("level"));
   EXPECT_THAT(names_in({"level.stl", binary_stl()}), ElementsAre("level"));
   EXPECT_THAT(names_in({"a.obj", "o Tür\n" + replaced(obj, "f 1 3 4", "o 門\nf 1 3 4")}), ElementsAre("Tür", "門"));
+  EXPECT_THAT(names_in({"a.obj", obj + "o big wall \nf 1 2 3\no door\nf 1 2 3\no big wall\nf 1 2 3\n"}),
+              ElementsAre("a", "big wall", "door", "big wall#2"));
   EXPECT_THAT(names_in({"a.glb", glb(R"({"name": "w", "mesh": 0, "children": [1]}, {"name": "w", "mesh": 0})")}),
               ElementsAre("w", "w#2"));
 }
@@ -217,6 +224,7 @@ TEST_F(MeshFile, BadOnesAreNamedWithTheCause) {
   expect_refused("comment.obj", "# Exported with nothing selected\n", "no triangles");
   expect_refused("lines.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", "no triangles");
   expect_refused("none.stl", binary_stl(0).substr(0, 84), "no triangles");
+  expect_refused("word.obj", replaced(obj, "v 0 1 2", "v 0 nan 2"), "line 2: expected a number, found \"nan\"");
   expect_refused("index.obj", obj + "f 1 2 9\n", "index");
   expect_refused("index.ply", replaced(text_ply, "4 0 1 2 3", "4 0 1 2 99"), "99");
   expect_refused("lost.gltf", replaced(gltf(), "dätä", "lost"), "lost");
