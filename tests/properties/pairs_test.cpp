@@ -90,10 +90,34 @@ Vec3 tangent(const Vec3& normal, Dice& dice) {
 
 class Points : public testing::TestWithParam<Kind> {};
 
+// Every crossing lies on the boundary, and a ray that goes into a solid and ends outside it leaves it once.
+void check_crossings(const Target& target, const Ray& ray, const Hit& first) {
+  const Filter filter{.both_sides = true, .all_crossings = true};
+  const Hits crossings = all_hits(target.scene(), ray, filter);
+  const auto is_first = [&](const Hit& crossing) { return std::abs(crossing.distance - first.distance) <= 1e-6; };
+  target.check(std::ranges::any_of(crossings, is_first) ? "" : "the nearest hit is no crossing", ray, filter, first);
+  for (const Hit& crossing : crossings) {
+    const Model point = model_of(ray.origin + unit(ray.direction) * crossing.distance);
+    const Judge judge(point, target.model());
+    const double off = crossing.initial_overlap || crossing.distance > 1e6 ? 0 : judge.least_gap({}, unlimited);
+    target.check(std::abs(off) > judge.band() ? text("a crossing is off by ", off) : "", ray, filter, crossing);
+  }
+  const Model end = model_of(ray.origin + unit(ray.direction) * std::min(ray.max_distance, 1e6));
+  if (const Judge judge(end, target.model()); !target.model().surface && judge.least_gap({}, 1) > judge.band()) {
+    const Model middle = model_of(ray.origin + unit(ray.direction) * (first.distance + 20 * judge.band()));
+    const bool went_in = Judge(middle, target.model()).least_gap({}, 0) < -2 * judge.band();
+    const bool left = crossings.size() == 2 && crossings.back().back_face;
+    target.check(went_in && !left ? "it never leaves" : "", ray, filter, crossings.back());
+  }
+}
+
 void check_ray(const Target& target, const Aim& aim, Dice& dice) {
   const Model origin = model_of(aim.start);
   const Result<Hit> hit =
       target.cast(Judge(origin, target.model()), Ray{aim.start, aim.direction, aim.max_distance}, aim.filter);
+  if (hit) {
+    check_crossings(target, {aim.start, aim.direction, aim.max_distance}, *hit);
+  }
   if (!hit || hit->initial_overlap || hit->distance > 1e6) {
     return;
   }

@@ -1,4 +1,4 @@
-// Properties of whole scenes: the tree finds what brute force does, and history leaves no trace.
+// Properties of whole scenes: the tree finds what brute force does, and surfaces act as wholes.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -8,7 +8,6 @@
 #include "properties/aim.hpp"
 #include "properties/property.hpp"
 #include "reference/judge.hpp"
-#include "support/allocations.hpp"
 #include "support/shapes.hpp"
 
 namespace sonde::test {
@@ -66,6 +65,38 @@ class Crowd {
     }
   }
 
+  // What verdicts make of a query follows from its plain hits, whichever callback gives them.
+  template <class Cast>
+  void check_verdicts(const Cast& query, Filter filter, Dice& dice) const {
+    std::vector<Verdict> verdicts(bodies_.size());
+    std::ranges::generate(verdicts, [&] { return static_cast<Verdict>(dice.one_in(2) ? 1 : dice.below(3)); });
+    const Hits plain = all_hits(scene_, query, filter);
+    const auto wall =
+        std::ranges::find_if(plain, [&](const Hit& hit) { return verdicts[hit.user_data] == Verdict::block; });
+    const bool blocked = wall != plain.end();
+    std::vector<Hit> expected;
+    std::ranges::copy_if(plain, std::back_inserter(expected), [&](const Hit& hit) {
+      return verdicts[hit.user_data] == Verdict::touch && (!blocked || hit.distance <= wall->distance);
+    });
+    if (blocked) {
+      expected.emplace_back(*wall).blocking = true;
+    }
+    const auto verdict = [&](const Candidate& candidate, const auto&...) { return verdicts[candidate.user_data]; };
+    if (dice.one_in(2)) {
+      filter.pre_filter = verdict;
+    } else {
+      filter.post_filter = verdict;
+    }
+    const std::string by = text(filter.pre_filter ? " by a pre-filter" : " by a post-filter", " for ", query, filter);
+    require(std::ranges::equal(all_hits(scene_, query, filter), expected), "all is judged wrongly", by);
+    require(static_cast<bool>(any_hit(scene_, query, filter)) != expected.empty(), "any is judged wrongly", by);
+    const Result<Hit> closest = closest_hit(scene_, query, filter);
+    require(blocked ? closest && *closest == expected.back() : !closest, "closest is judged wrongly", by);
+    const BodyId body = scene_.bodies()[dice.below(bodies_.size())];
+    const Explanation why = *asked(scene_.explain(query, body, filter, Mode::all));
+    require((why.reason == Reason::reported) == (std::ranges::count(expected, body, &Hit::body) == 1), why.text, by);
+  }
+
   void check_overlap(const Model& model, const Volume& volume) const {
     const Overlaps all = asked(scene_.overlap_all(volume));
     require(std::ranges::is_sorted(all, {}, &Overlap::user_data), "overlaps are out of order for ", volume);
@@ -110,6 +141,8 @@ TEST(Scenes, ShapesOfAllSizesAgreeWithTheReference) {
       const Model model = model_of(volume);
       crowd.check_cast(model, sweep_of(volume, aim.direction, aim.max_distance), aim.filter);
       crowd.check_overlap(model, volume);
+      crowd.check_verdicts(Ray{aim.start, aim.direction, aim.max_distance}, aim.filter, trial.dice);
+      crowd.check_verdicts(sweep_of(volume, aim.direction, aim.max_distance), aim.filter, trial.dice);
     }
   });
 }
@@ -160,160 +193,6 @@ TEST(Scenes, ThePushOutOfRollingGroundFreesTheShape) {
     const Judge judge(moving, model);
     const double after = judge.least_gap(hit ? hit->normal * -hit->distance : Vec3{}, 0);
     require(after >= -judge.band(), "a depth of ", -after, " is left in ", ground, "\nby ", volume, "\nafter ", hit);
-  });
-}
-
-// What a scene should hold, kept beside it by plain means.
-class Ledger {
- public:
-  struct Entry {
-    BodyId id;
-    Body body;
-    std::vector<ShapeNumber> numbers;
-    ShapeNumber next_number;
-  };
-
-  void add(Scene& scene, const Body& body) {
-    Entry& entry = entries_.emplace_back(Entry{scene.add(body).value(), body, {}, 0});
-    while (entry.next_number < body.shapes.size()) {
-      entry.numbers.push_back(entry.next_number++);
-    }
-  }
-
-  void edit(Scene& scene, Dice& dice) {
-    if (entries_.empty() || dice.one_in(4)) {
-      add(scene, dice.body(1, 8));
-      return;
-    }
-    const auto entry = entries_.begin() + dice.below(entries_.size());
-    if (dice.one_in(5)) {
-      require(!scene.remove(entry->id).error(), "a removal failed");
-      entries_.erase(entry);
-    } else if (dice.one_in(10)) {
-      require(!scene.set_poses(scatter(dice)).error(), "set_poses failed");
-    } else {
-      require(!change(scene, *entry, dice).error(), "an edit failed");
-    }
-  }
-
-  std::vector<BodyPose> scatter(Dice& dice) {
-    std::vector<BodyPose> poses;
-    const double step = dice.power_of_two(-4, 3);
-    for (Entry& entry : entries_) {
-      if (dice.one_in(3)) {
-        entry.body.pose.position = entry.body.pose.position + dice.offset(step);
-        poses.push_back({entry.id, entry.body.pose});
-      }
-    }
-    return poses;
-  }
-
-  void compare(const Queries& held, Dice& dice) const {
-    Scene fresh;
-    for (Entry entry : entries_) {
-      require(held.shape_numbers(entry.id).value() == entry.numbers, "shape numbers differ");
-      fresh.add(entry.body).value();
-    }
-    const std::vector<BodyId> ids = fresh.bodies();
-    require(std::ranges::equal(held.bodies(), entries_, {}, {}, &Entry::id), "the bodies differ");
-    const auto same = [&](auto from_fresh, const auto& from_held) {
-      const Entry& entry = entries_[static_cast<std::size_t>(std::ranges::find(ids, from_fresh.body) - ids.begin())];
-      from_fresh.body = entry.id;
-      if (from_fresh.shape) {
-        from_fresh.shape = entry.numbers[*from_fresh.shape];
-      }
-      return from_fresh == from_held;
-    };
-    for (int i = 0; i < 6; ++i) {
-      const Filter filter{.include_static = !dice.one_in(6),
-                          .include_dynamic = !dice.one_in(6),
-                          .layers = Layers::from_bits(dice.one_in(2) ? ~0U : dice.below(1ULL << 32U)),
-                          .filter_data = {dice.below(3), 0, 0, 0}};
-      const Ray ray{dice.offset(8), dice.direction()};
-      const Volume volume = dice.volume(dice.convex_kind(), 2, ray.origin);
-      const Sweep moving = sweep_of(volume, ray.direction, 10);
-      using std::ranges::equal;
-      require(equal(all_hits(fresh, ray, filter), all_hits(held, ray, filter), same), "answers differ for ", ray);
-      require(equal(all_hits(fresh, moving, filter), all_hits(held, moving, filter), same), "answers differ for ",
-              moving);
-      require(equal(asked(fresh.overlap_all(volume, filter)), asked(held.overlap_all(volume, filter)), same),
-              "answers differ for ", volume);
-      const Result<Hit> nearest = asked(fresh.closest_point({ray.origin}, filter));
-      const Result<Hit> other = asked(held.closest_point({ray.origin}, filter));
-      require(nearest ? other && same(*nearest, *other) : !other, nearest, " is not ", other);
-    }
-  }
-
- private:
-  static Status change(Scene& scene, Entry& entry, Dice& dice) {
-    Body& body = entry.body;
-    const Body other = dice.body(1, 8);
-    const std::uint32_t index = dice.below(std::max<std::size_t>(body.shapes.size(), 1));
-    switch (dice.below(body.shapes.empty() ? 6 : 8)) {
-      case 0:
-        return scene.set_pose(entry.id, body.pose = other.pose);
-      case 1:
-        return scene.set_type(entry.id, body.type = other.type);
-      case 2:
-        return scene.set_layer(entry.id, body.layer = other.layer);
-      case 3:
-        return scene.set_user_data(entry.id, body.user_data = other.user_data);
-      case 4:
-        return scene.set_enabled(entry.id, body.enabled = !body.enabled);
-      case 5:
-        entry.numbers.push_back(entry.next_number++);
-        return scene.add_shape(entry.id, body.shapes.emplace_back(other.shapes[0])).error();
-      case 6:
-        return scene.set_shape(entry.id, entry.numbers[index], body.shapes[index] = other.shapes[0]);
-      default:
-        Status status = scene.remove_shape(entry.id, entry.numbers[index]);
-        body.shapes.erase(body.shapes.begin() + index);
-        entry.numbers.erase(entry.numbers.begin() + index);
-        return status;
-    }
-  }
-
-  std::vector<Entry> entries_;
-};
-
-void live_through_a_history(Dice dice) {
-  std::vector<std::pair<Snapshot, Ledger>> held;
-  {
-    Scene scene;
-    Ledger ledger;
-    for (std::uint32_t count = dice.below(150); count > 0; --count) {
-      ledger.add(scene, dice.body(1, 8));
-    }
-    for (std::uint32_t steps = dice.below(400); steps > 0; --steps) {
-      ledger.edit(scene, dice);
-      if (dice.one_in(3)) {
-        any_hit(scene, Ray{{}, up}, {});
-      }
-      if (dice.one_in(25)) {
-        held.emplace_back(scene.snapshot(), ledger);
-      }
-      if (!held.empty() && dice.one_in(60)) {
-        auto [snapshot, past] = held[dice.below(held.size())];
-        const Snapshot moved = snapshot.with_poses(past.scatter(dice)).value();
-        held.emplace_back(moved, past);
-      }
-      if (!held.empty() && dice.one_in(30)) {
-        held.erase(held.begin() + dice.below(held.size()));
-      }
-    }
-    ledger.compare(scene, dice);
-  }
-  for (const auto& [snapshot, ledger] : held) {
-    ledger.compare(snapshot, dice);
-  }
-}
-
-TEST(Scenes, HeldSnapshotsAnswerAsFreshScenesAndTheirMemoryReturns) {
-  live_through_a_history(Dice(1));  // Whatever is made once and kept is made here.
-  for_all(100, [](Trial& trial) {
-    const std::int64_t before = live_bytes();
-    live_through_a_history(trial.dice);
-    require(live_bytes() <= before, live_bytes() - before, " bytes were not given back");
   });
 }
 

@@ -153,10 +153,9 @@ Fault Judge::faces(const Piece& piece, const Path& path, const Hit& hit) const {
   if (dot(hit.surface_normal, path.direction) > grazing - std::abs(facing)) {
     return "the surface normal opposes the motion less than that of the triangle that was hit";
   }
-  // A field's triangles have no order of vertices that the caller gave.
   std::array<std::size_t, 3> order{0, 1, 2};
   double off = unlimited;
-  for (int i = 0; i < 6; ++i) {
+  for (int i = 0; i < (target_->ordered ? 1 : 6); ++i) {
     const std::vector<Vec3>& p = piece.convex.points;
     const auto& [u, v, w] = hit.barycentric;
     off = std::min(off, length(p[order[0]] * u + p[order[1]] * v + p[order[2]] * w - position));

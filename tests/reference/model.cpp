@@ -117,6 +117,7 @@ class Builder {
   }
 
   void build(const TriangleMesh& mesh) {
+    model_.ordered = true;
     model_.double_sided = mesh.is_double_sided();
     for (const Triangle& triangle : mesh.triangles()) {
       const auto& [a, b, c] = triangle.vertices;

@@ -26,6 +26,7 @@ struct Model {
   double size = 0;         ///< The largest coordinate, before rotation.
   bool surface = false;
   bool double_sided = false;
+  bool ordered = false;  ///< The points of its triangles are in an order that the caller gave.
 };
 
 /// A shape of a body at `pose`.

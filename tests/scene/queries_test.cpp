@@ -235,6 +235,18 @@ TEST_F(Row, AllHasNoCap) {
   EXPECT_EQ(bodies_of(scene.overlap_all({Sphere{5000}})), ids);
 }
 
+TEST_F(Row, AnyStopsAtTheFirstHit) {
+  int offered = 0;
+  const Filter filter{.post_filter = [&](const Candidate&, const Hit&) {
+    ++offered;
+    return Verdict::touch;
+  }};
+  EXPECT_TRUE(scene.raycast_any(probe, filter));
+  EXPECT_TRUE(scene.sweep_any(moving(Sphere{}, probe.origin, down), filter));
+  EXPECT_TRUE(scene.overlap_any({Sphere{5000}}, filter));
+  EXPECT_EQ(offered, 3);
+}
+
 TEST_F(Row, ABufferKeepsTheFirstThatPassedAndSaysWhetherItWasCutShort) {
   const Filter filter{.exclude = ids[0]};
   const Sweep drop = moving(Sphere{}, probe.origin, down);
@@ -292,6 +304,13 @@ TEST(BackFaces, LetAQueryOutOfAConvexMesh) {
     EXPECT_TRUE(misses(raycast(room, {{}, direction})));
     EXPECT_TRUE(misses(sweep(room, moving(Sphere{0.01}, {}, direction))));
   }
+}
+
+TEST(BackFaces, LetAQueryOutOfOnePartOfAConcaveMeshAndOnToTheNext) {
+  Soup soup = cube_soup(3);
+  const Shape mesh{soup.add_sheet({-3, -5, -3}, {0, 0, 6}, {6, 0, 0}).mesh()};
+  EXPECT_TRUE(hits_at(raycast(mesh, down_from({})), 5));
+  EXPECT_TRUE(hits_at(sweep(mesh, moving(Box{}, {}, down)), 4.5));
 }
 
 TEST(BackFaces, ASweepHitsTheRimOfATriangleThatLiesAlongItsMotion) {
