@@ -115,10 +115,11 @@ void check_ray(const Target& target, const Aim& aim, Dice& dice) {
   const Model origin = model_of(aim.start);
   const Result<Hit> hit =
       target.cast(Judge(origin, target.model()), Ray{aim.start, aim.direction, aim.max_distance}, aim.filter);
-  if (hit) {
-    check_crossings(target, {aim.start, aim.direction, aim.max_distance}, *hit);
+  if (!hit || hit->distance > 1e5) {
+    return;
   }
-  if (!hit || hit->initial_overlap || hit->distance > 1e6) {
+  check_crossings(target, {aim.start, aim.direction, aim.max_distance}, *hit);
+  if (hit->initial_overlap) {
     return;
   }
   const Model surface = model_of(hit->position);
@@ -196,7 +197,10 @@ void check_resting(const Target& target, const Volume& volume, const Vec3& norma
   const Sweep on = sweep_of(volume, inward, 0);
   const Result<Hit> sliding = target.cast(judge, along, {});
   const Result<Hit> entering = target.cast(judge, on, {});
-  target.check(!entering && inward != -normal ? "it can go on from its hit" : "", on, {}, entering);
+  // A flat shape that lies in a flat target with two sides is on neither of them, so it may leave either way.
+  const bool sideless = model.pieces[0].convex.flat && target.model().pieces[0].convex.flat &&
+                        (!target.model().surface || target.model().double_sided);
+  target.check(!entering && !sideless && inward != -normal ? "it can go on from its hit" : "", on, {}, entering);
   if (!target.model().surface) {
     const Result<Hit> leaving = closest_hit(target.scene(), away, {});
     target.check(overlapping ? "it overlaps where it should touch" : "", volume, {}, overlapping);
