@@ -69,7 +69,7 @@ void keep(const T& value) {
 /// The pass that gives each of `queries` to `ask`, which returns its number of hits.
 template <class Query, class Ask>
 Pass pass_over(std::vector<Query> queries, Ask ask) {
-  return [queries = std::move(queries), ask](std::size_t begin, std::size_t end) mutable {
+  return [queries = std::move(queries), ask = std::move(ask)](std::size_t begin, std::size_t end) mutable {
     std::size_t hits = 0;
     for (std::size_t i = begin; i < end; ++i) {
       hits += static_cast<std::size_t>(ask(queries[i]));

@@ -60,7 +60,7 @@ void start_jolt() {
 JoltShape create(const JPH::ShapeSettings& settings) {
   const JPH::ShapeSettings::ShapeResult result = settings.Create();
   if (result.HasError()) {
-    throw std::runtime_error(std::string("Jolt refuses a shape: ") + result.GetError().c_str());
+    throw std::runtime_error(std::string("Jolt refuses a shape: ").append(result.GetError()));
   }
   return result.Get().GetPtr();
 }

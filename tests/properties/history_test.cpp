@@ -57,7 +57,7 @@ class Ledger {
 
   void compare(const Queries& held, Dice& dice) const {
     Scene fresh;
-    for (Entry entry : entries_) {
+    for (const Entry& entry : entries_) {
       require(held.shape_numbers(entry.id).value() == entry.numbers, "shape numbers differ");
       fresh.add(entry.body).value();
     }
