@@ -36,6 +36,10 @@ if(SONDE_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
+if(SONDE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+
 if(SONDE_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()

@@ -12,3 +12,5 @@ endif()
 if(TARGET sonde_qml)
   add_subdirectory(qml)
 endif()
+
+add_subdirectory(world)

@@ -237,6 +237,7 @@ class Mover {
     }
     path.position = direct.position;
     path.ground = direct.ground;
+    path.blocked |= direct.blocked;
     path.hits.insert(path.hits.end(), direct.hits.begin(), direct.hits.end());
   }
 
@@ -314,6 +315,7 @@ Result<std::vector<Hit>> move_character(const Queries& scene, CharacterState& st
   }
 
   next.position = path.position;
+  next.contacts.side = path.blocked;
   for (const Hit& hit : path.hits) {
     const bool is_ground = mover.is_gentle(hit.normal) || (path.ground && hit == *path.ground);
     const bool overhead = mover.is_gentle(-hit.normal) || (hit.normal.y < -1e-3 && motion.y > 0);

@@ -1,0 +1,23 @@
+# Each example is also a test: it exits with 1 unless what it shows came out right.
+function(sonde_add_example name)
+  add_executable(example_${name} ${name}.cpp)
+  sonde_configure(example_${name})
+  target_link_libraries(example_${name} PRIVATE ${ARGN})
+  if(SONDE_BUILD_TESTS)
+    add_test(NAME example_${name} COMMAND example_${name})
+  endif()
+endfunction()
+
+sonde_add_example(lidar sonde::scene)
+sonde_add_example(line_of_sight sonde::scene)
+sonde_add_example(lag_compensation sonde::world)
+sonde_add_example(picking sonde::world)
+
+if(TARGET sonde::jolt OR TARGET sonde::bullet)
+  sonde_add_example(falling sonde::backends)
+  sonde_add_example(vehicle sonde::backends)
+endif()
+if(TARGET sonde::bullet)
+  find_package(Threads REQUIRED)
+  sonde_add_example(host_engine sonde::scene PkgConfig::sonde_bullet64 Threads::Threads)
+endif()
