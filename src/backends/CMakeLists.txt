@@ -19,7 +19,7 @@ if(SONDE_WITH_BULLET)
     pkg_check_modules(sonde_bullet64 QUIET IMPORTED_TARGET GLOBAL bullet-float64)
   endif()
   if(sonde_bullet64_FOUND)
-    sonde_add_backend(bullet bullet.cpp bullet_shapes.cpp)
+    sonde_add_backend(bullet bullet.cpp bullet_shapes.cpp bullet_world.cpp)
     target_link_libraries(sonde_bullet PRIVATE $<BUILD_INTERFACE:PkgConfig::sonde_bullet64>
                                                "$<INSTALL_INTERFACE:${sonde_bullet64_LIBRARIES}>")
   else()

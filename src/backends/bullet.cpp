@@ -1,43 +1,13 @@
 // The adapter for Bullet. It sets none of Bullet's globals, which belong to the host.
-#include <btBulletDynamicsCommon.h>
+#include <BulletCollision/CollisionDispatch/btConvexConvexAlgorithm.h>
+#include <BulletCollision/NarrowPhaseCollision/btGjkEpaPenetrationDepthSolver.h>
 
-#include "backends/bullet_shapes.hpp"
+#include "backends/bullet_world.hpp"
 
 namespace sonde {
 namespace {
 
 using namespace detail;
-
-// Bullet's own thresholds would stop a body that drifts at 0.8 metres a second.
-constexpr double sleeping_speed = 0.03;
-constexpr double sleeping_spin = 0.05;
-
-struct BulletBody : btRigidBody {
-  BulletBody(std::uint32_t body, const Backend::Part& part, std::shared_ptr<const BulletCollider> made)
-      : btRigidBody(made->mass, nullptr, made->shape(), made->inertia),
-        number(body),
-        collider(std::move(made)),
-        physics(part.physics) {}
-
-  static BulletBody& of(const btBroadphaseProxy* proxy) {
-    return *static_cast<BulletBody*>(static_cast<btCollisionObject*>(proxy->m_clientObject));
-  }
-  static const BulletBody& of(const btCollisionObject* object) { return *static_cast<const BulletBody*>(object); }
-
-  [[nodiscard]] bool is_dynamic() const { return collider->type == BodyType::dynamic; }
-  [[nodiscard]] bool is_awake() const { return is_dynamic() && isActive(); }
-
-  void put(const btTransform& transform) {
-    setWorldTransform(transform);
-    setInterpolationWorldTransform(transform);
-    updateInertiaTensor();
-  }
-
-  std::uint32_t number;
-  std::shared_ptr<const BulletCollider> collider;
-  Physics physics;
-  bool reported_awake = false;
-};
 
 struct GroupFilter final : btOverlapFilterCallback {
   bool needBroadphaseCollision(btBroadphaseProxy* first, btBroadphaseProxy* second) const override {
@@ -45,64 +15,6 @@ struct GroupFilter final : btOverlapFilterCallback {
     const BulletBody& b = BulletBody::of(second);
     return (a.is_dynamic() || b.is_dynamic()) && groups_meet(a.physics, b.physics);
   }
-};
-
-struct Waker final : btBroadphaseAabbCallback {
-  bool process(const btBroadphaseProxy* proxy) override {
-    BulletBody::of(proxy).activate();
-    return true;
-  }
-};
-
-class Dynamics final : public btDiscreteDynamicsWorld {
- public:
-  using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
-
-  [[nodiscard]] std::span<btRigidBody* const> movers() const {
-    const auto count = static_cast<std::size_t>(m_nonStaticRigidBodies.size());
-    return {count == 0 ? nullptr : &m_nonStaticRigidBodies[0], count};
-  }
-
-  // Before the solver, each point gets Sonde's friction and restitution.
-  void solveConstraints(btContactSolverInfo& info) override {
-    for (int i = 0; i < getDispatcher()->getNumManifolds(); ++i) {
-      btPersistentManifold& manifold = *getDispatcher()->getManifoldByIndexInternal(i);
-      const BulletBody& a = BulletBody::of(manifold.getBody0());
-      const BulletBody& b = BulletBody::of(manifold.getBody1());
-      for (int j = 0; (a.is_awake() || b.is_awake()) && j < manifold.getNumContacts(); ++j) {
-        adjust(manifold.getContactPoint(j), a, b, info.m_timeStep);
-      }
-    }
-    btDiscreteDynamicsWorld::solveConstraints(info);
-  }
-
-  std::vector<Backend::Contact>* contacts = nullptr;
-
- private:
-  void adjust(btManifoldPoint& point, const BulletBody& a, const BulletBody& b, double seconds) const {
-    const btVector3 position = (point.m_positionWorldOnA + point.m_positionWorldOnB) / 2;
-    const btVector3& normal = point.m_normalWorldOnB;
-    if (contacts != nullptr) {
-      contacts->push_back({a.number, b.number, from_bullet(position), from_bullet(normal), point.m_distance1});
-    }
-    const btVector3 velocity = a.getVelocityInLocalPoint(position - a.getCenterOfMassPosition()) -
-                               b.getVelocityInLocalPoint(position - b.getCenterOfMassPosition());
-    const double closing = -velocity.dot(normal);
-    const bool bounces = closing > bouncing_speed && closing * seconds > point.m_distance1;
-    point.m_combinedFriction = pair_friction(a.physics.material, b.physics.material, velocity.cross(normal).length());
-    point.m_combinedRestitution = bounces ? pair_restitution(a.physics.material, b.physics.material) : 0;
-    // Bullet would take what is left of the gap off the rebound.
-    if (point.m_combinedRestitution > 0) {
-      point.m_distance1 = std::min(point.m_distance1, 0.0);
-    }
-  }
-
-  // The adapter sets the velocities of kinematic bodies itself.
-  void saveKinematicState(btScalar /*seconds*/) override {}
-  // These would slow a fast body before it arrives, and so lose its bounce. Its sweep still stops it at a wall.
-  void createPredictiveContacts(btScalar /*seconds*/) override {}
-  // No body has a motion state.
-  void synchronizeMotionStates() override {}
 };
 
 btVector3 factors(const Axes& locks) { return to_bullet(unlocked({1, 1, 1}, locks)); }
@@ -118,14 +30,23 @@ btDefaultCollisionConstructionInfo small_pools() {
 class Bullet final : public Backend {
  public:
   Bullet() {
-    // With one new point a step, a box that lands flat would tip over its first corner.
+    // With one new point a step, a flat face that lands would tip over its first corner. The search for more points
+    // makes up some that are not there on a round shape or a triangle, so those do without.
     configuration_.setPlaneConvexMultipointIterations();
-    configuration_.setConvexConvexMultipointIterations();
+    flat_faces_.m_numPerturbationIterations = 3;
+    for (const int a : {CONVEX_HULL_SHAPE_PROXYTYPE, CYLINDER_SHAPE_PROXYTYPE}) {
+      for (const int b : {CONVEX_HULL_SHAPE_PROXYTYPE, CYLINDER_SHAPE_PROXYTYPE, BOX_SHAPE_PROXYTYPE}) {
+        dispatcher_.registerCollisionCreateFunc(a, b, &flat_faces_);
+        dispatcher_.registerCollisionCreateFunc(b, a, &flat_faces_);
+      }
+    }
     world_.getPairCache()->setOverlapFilterCallback(&filter_);
     world_.setForceUpdateAllAabbs(false);
-    world_.getDispatchInfo().m_allowedCcdPenetration = 0;
     // Overlap is undone by moving bodies apart, never by speeding them up.
     world_.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
+    // With less, a stack of ten boxes sways until it falls.
+    world_.getSolverInfo().m_warmstartingFactor = 1;
+    world_.getSolverInfo().m_linearSlop = contact_margin / 2;
   }
 
   ~Bullet() override {
@@ -153,13 +74,7 @@ class Bullet final : public Backend {
       made.setDamping(-std::expm1(-physics.linear_damping), -std::expm1(-physics.angular_damping));
       made.setLinearFactor(factors(physics.linear_locks));
       made.setAngularFactor(factors(physics.angular_locks));
-      made.setSleepingThresholds(sleeping_speed, sleeping_spin);
       made.forceActivationState(physics.can_sleep ? ACTIVE_TAG : DISABLE_DEACTIVATION);
-      if (physics.continuous) {
-        const double core = std::max(made.collider->thickness, contact_margin) * 0.8;
-        made.setCcdSweptSphereRadius(core);
-        made.setCcdMotionThreshold(core);
-      }
     } else if (made.collider->type == BodyType::kinematic) {
       made.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
       made.forceActivationState(ISLAND_SLEEPING);
@@ -230,10 +145,8 @@ class Bullet final : public Backend {
 
  private:
   void disturb(const BulletBody& body) {
-    const btVector3 margin = btVector3(1, 1, 1) * 10 * contact_margin;
-    Waker waker;
-    broad_phase_.aabbTest(body.getBroadphaseHandle()->m_aabbMin - margin,
-                          body.getBroadphaseHandle()->m_aabbMax + margin, waker);
+    const btBroadphaseProxy& box = *body.getBroadphaseHandle();
+    world_.visit_near(box.m_aabbMin, box.m_aabbMax, 10 * contact_margin, [](BulletBody& other) { other.activate(); });
   }
 
   ShapeCache<BulletShape> cache_;
@@ -241,11 +154,13 @@ class Bullet final : public Backend {
   std::vector<std::pair<std::uint32_t, btTransform>> targets_;
   btVector3 gravity_{0, 0, 0};
   GroupFilter filter_;
+  btGjkEpaPenetrationDepthSolver depth_solver_;
+  btConvexConvexAlgorithm::CreateFunc flat_faces_{&depth_solver_};
   btDefaultCollisionConfiguration configuration_{small_pools()};
   btCollisionDispatcher dispatcher_{&configuration_};
   btDbvtBroadphase broad_phase_;
   btSequentialImpulseConstraintSolver solver_;
-  Dynamics world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
+  BulletWorld world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ BulletShape make_hull(const ConvexHull& hull, const Vec3& scale) {
       thickness = std::min(thickness, std::abs(dot(vertex(a) - centre, normal)) / length(normal));
     }
   }
-  return {nullptr, std::move(shape), thickness};
+  return {nullptr, std::move(shape), {centre, thickness}};
 }
 
 BulletShape make_surface(const Shape& shape) {
@@ -46,13 +46,13 @@ Result<BulletShape> make_shape(const Shape& shape) {
   const double least = size[size.minAxis()];
   const auto sharpened = [&](std::unique_ptr<btCollisionShape> solid) {
     solid->setMargin(std::min(contact_margin, least / 2));
-    return BulletShape{nullptr, std::move(solid), least};
+    return BulletShape{nullptr, std::move(solid), {{}, least}};
   };
   if (std::holds_alternative<Sphere>(geometry)) {
-    return BulletShape{nullptr, std::make_unique<btSphereShape>(size.x()), size.x()};
+    return BulletShape{nullptr, std::make_unique<btSphereShape>(size.x()), {{}, size.x()}};
   }
   if (std::holds_alternative<Capsule>(geometry)) {
-    return BulletShape{nullptr, std::make_unique<btCapsuleShape>(size.x(), 2 * size.y()), size.x()};
+    return BulletShape{nullptr, std::make_unique<btCapsuleShape>(size.x(), 2 * size.y()), {{}, size.x()}};
   }
   if (std::holds_alternative<Cylinder>(geometry)) {
     return sharpened(std::make_unique<btCylinderShape>(size));
@@ -86,9 +86,16 @@ Result<Backend::Collider> make_bullet_collider(const Backend::Form& form, ShapeC
   auto compound = std::make_unique<btCompoundShape>(form.shapes.size() > 8);
   for (const Shape& shape : form.shapes) {
     const auto& part = collider->parts.emplace_back(*cache.get(shape, make_shape));
-    compound->addChildShape(collider->principal.inverseTimes(to_bullet(shape.pose)), part->shape.get());
-    collider->thickness =
-        collider->parts.size() == 1 ? part->thickness : std::min(collider->thickness, part->thickness);
+    const btTransform offset = collider->principal.inverseTimes(to_bullet(shape.pose));
+    compound->addChildShape(offset, part->shape.get());
+    collider->shapes.push_back({shape.geometry, from_bullet(offset), shape.scale});
+    if (is_query_shape(shape.geometry)) {
+      collider->grain = std::min(collider->grain, std::max(part->core.radius / 2, contact_margin));
+    }
+    if (part->triangles) {
+      collider->surfaces.push_back(collider->shapes.back());
+    }
+    collider->cores.push_back({from_bullet(offset * to_bullet(part->core.centre)), part->core.radius});
   }
   if (form.shapes.size() != 1 || !(compound->getChildTransform(0) == btTransform::getIdentity())) {
     collider->compound = std::move(compound);

@@ -22,10 +22,16 @@ inline Pose from_bullet(const btTransform& transform) {
   return {from_bullet(transform.getOrigin()), {q.x(), q.y(), q.z(), q.w()}};
 }
 
+// A ball that fits inside a shape.
+struct Core {
+  Vec3 centre;
+  double radius = 0;
+};
+
 struct BulletShape {
   std::unique_ptr<btTriangleMesh> triangles;
   std::unique_ptr<btCollisionShape> shape;
-  double thickness = 0;  // Of a convex shape: the radius of a ball that fits inside.
+  Core core{};  // Of a convex shape.
 };
 
 struct BulletCollider {
@@ -34,7 +40,11 @@ struct BulletCollider {
   btVector3 inertia{0, 0, 0};
   // Bullet's bodies sit at their centre of mass, along their principal axes. This is that frame within Sonde's.
   btTransform principal = btTransform::getIdentity();
-  double thickness = 0;  // Of its thinnest part.
+  // In Bullet's frame of the body, for Sonde's own queries.
+  std::vector<Shape> shapes;
+  std::vector<Shape> surfaces;  // The meshes and height fields among those.
+  std::vector<Core> cores;
+  double grain = unlimited;  // A length well below the size of its smallest solid.
   std::vector<std::shared_ptr<BulletShape>> parts;
   std::unique_ptr<btCollisionShape> compound;  // None for one part with no offset.
 

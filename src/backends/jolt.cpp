@@ -10,6 +10,7 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
+#include <bit>
 #include <mutex>
 #include <thread>
 
@@ -79,6 +80,7 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
     grow(crowded ? 4 * body_room_ : 0,
          movers_ * contacts_per_body > contact_room_ ? 2 * std::size_t{contact_room_} : 0);
     slots_.resize(std::max<std::size_t>(slots_.size(), body + 1));
+    stepped_.resize(slots_.size() / 64 + 1);
     slots_[body] = {collider, part.physics, nullptr};
     if (const JPH::Body* made = create(body, part.pose)) {
       arrivals_.push_back(made->GetID());
@@ -127,7 +129,6 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
     prepare(seconds);
     system_->SetGravity(to_jolt(step.gravity));
     contacts_ = step.report_contacts ? &report.contacts : nullptr;
-    fell_asleep_.clear();
     const bool overflowed = system_->Update(seconds, 1, scratch_.get(), jobs_.get()) != JPH::EPhysicsUpdateError::None;
     for (const auto& [body, pose] : targets_) {
       if (JPH::Body* target = slots_[body].body) {
@@ -196,8 +197,12 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
       settings.mMassPropertiesOverride.mInertia.SetColumn3(column, to_jolt(mass.inertia[column] / size));
     }
     slot.body = bodies().CreateBody(settings);
-    full_ |= slot.body == nullptr;
-    if (slot.body != nullptr && dynamic) {
+    if (slot.body == nullptr) {
+      full_ = true;
+      return nullptr;
+    }
+    numbers_[slot.body->GetID().GetIndex()] = body;
+    if (dynamic) {
       JPH::MotionProperties& motion = *slot.body->GetMotionProperties();
       motion.SetInverseInertia(motion.GetInverseInertiaDiagonal() / static_cast<float>(size),
                                motion.GetInertiaRotation());
@@ -224,6 +229,7 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
     }
     body_room_ = body_room;
     contact_room_ = contacts;
+    numbers_.resize(body_room);
     const auto old = std::exchange(system_, std::make_unique<JPH::PhysicsSystem>());
     system_->Init(body_room, 0, contacts, contacts, layers_, layers_, layers_);
     JPH::PhysicsSettings settings;
@@ -268,24 +274,23 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
     }
   }
 
+  void mark(std::uint32_t body) { stepped_[body / 64] |= std::uint64_t{1} << (body % 64); }
+
+  // Motions go in the order of the bodies' numbers: it does not depend on threads, and is their order in memory.
   void describe(Report& report) {
-    const auto add_motion = [&](const JPH::Body& body) {
-      if (body.IsDynamic()) {
-        report.motions.push_back({number_of(body), !body.IsActive(), pose_in_jolt(body), velocity_in_jolt(body)});
-      }
-    };
     const JPH::BodyID* active = system_->GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
     for (const JPH::BodyID id : std::span(active, system_->GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
-      add_motion(*system_->GetBodyLockInterfaceNoLock().TryGetBody(id));
+      mark(numbers_[id.GetIndex()]);
     }
-    for (const std::uint32_t body : fell_asleep_) {
-      if (!slots_[body].body->IsActive()) {
-        add_motion(*slots_[body].body);
+    for (std::uint32_t word = 0; word < stepped_.size(); ++word) {
+      for (std::uint64_t& bits = stepped_[word]; bits != 0; bits &= bits - 1) {
+        const std::uint32_t number = word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
+        if (const JPH::Body* body = slots_[number].body; body != nullptr && body->IsDynamic()) {
+          report.motions.push_back({number, !body->IsActive(), pose_in_jolt(*body), velocity_in_jolt(*body)});
+        }
       }
     }
-    // Threads leave both lists in any order.
     if (threads_ > 1) {
-      std::ranges::sort(report.motions, {}, &Motion::body);
       std::ranges::sort(report.contacts, {}, [](const Contact& c) {
         return std::tuple(c.first, c.second, c.position.x, c.position.y, c.position.z, c.gap, c.normal.x, c.normal.y);
       });
@@ -331,7 +336,7 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
 
   void OnBodyDeactivated(const JPH::BodyID& /*id*/, JPH::uint64 body) override {
     const std::lock_guard lock(mutex_);
-    fell_asleep_.push_back(static_cast<std::uint32_t>(body));
+    mark(static_cast<std::uint32_t>(body));
   }
 
   unsigned threads_;
@@ -342,12 +347,13 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
   JoltLayers layers_;
   ShapeCache<JPH::ShapeRefC> cache_;
   std::vector<Slot> slots_;
+  std::vector<std::uint32_t> numbers_;  // Of bodies, by Jolt's index.
   JPH::BodyIDVector arrivals_;
   std::vector<JPH::AABox> disturbed_;
   std::vector<std::pair<std::uint32_t, Pose>> targets_;
   std::mutex mutex_;  // Of the next two, which Jolt's threads fill.
   std::vector<Contact>* contacts_ = nullptr;
-  std::vector<std::uint32_t> fell_asleep_;
+  std::vector<std::uint64_t> stepped_;  // A bit for each body that was awake at some time in the step.
   std::unique_ptr<JPH::TempAllocator> scratch_;
   std::unique_ptr<JPH::JobSystem> jobs_;
   std::unique_ptr<JPH::PhysicsSystem> system_;

@@ -18,14 +18,15 @@ void WorldState::move_character(Index index, CharacterRecord& record) {
 
   CharacterState& state = record.state;
   const Vec3 start = to_world(body_pose(node.type, node.world), shape.pose.position);
-  const bool put = length(start - state.position) > 1e-3 * move.capsule.radius;
-  // A position set during the step wins over it. Merely turning the character does not stop it.
-  if (put && node.put_in == next_frame()) {
-    return;
-  }
+  const bool put =
+      length(std::exchange(record.origin, node.world.position) - node.world.position) > 1e-3 * move.capsule.radius;
   // It does not ride if it was put elsewhere, perhaps along with its ground, or if its ground jumped.
   if (put || (scene.contains(state.ground) && nodes[node_of_body[state.ground.index]].jumped_in == next_frame())) {
     state.ground = {};
+  }
+  // A position set during the step wins over it. Merely turning the character does not stop it.
+  if (put && node.put_in == next_frame()) {
+    return;
   }
   state.position = start;
   const Filter filter{.pre_filter = [&](const Candidate& candidate) {
@@ -64,6 +65,7 @@ void WorldState::move_character(Index index, CharacterRecord& record) {
   node.velocity = {shift / step_length, {}};
   if (shift != Vec3{} && within(node.world.position + shift, limits::max_position)) {
     set_world_pose(index, {node.world.position + shift, node.world.rotation});
+    record.origin = node.world.position;
     new_poses.push_back({node.body, body_pose(node.type, node.world)});
     relatives.push_back(index);
     node.pending.pose = true;

@@ -109,14 +109,11 @@ class Mover {
   void rise(Path& path, double height) { slide(path, up * height, Gait::free, filter_); }
   void fall(Path& path, double depth) { slide(path, up * -depth, Gait::fall, filter_); }
 
-  // Looks for ground within `depth`, and goes down to it if there is any.
-  void settle(Path& path, double depth) {
-    Path lower{path.position};
+  // The ground within `depth`, if any, and where the capsule would rest on it.
+  Path ground_below(const Vec3& position, double depth) {
+    Path lower{position};
     fall(lower, depth + slack_);
-    path.ground = lower.ground;
-    if (lower.ground) {
-      path.position = lower.position;
-    }
+    return {lower.position, lower.ground};
   }
 
   // In short strides, so that steps and slopes are met alike at any speed.
@@ -217,26 +214,35 @@ class Mover {
     // Steps are measured from the ground that is touched, which on a slope or an edge is above the foot.
     const bool firm = path.ground && is_gentle(path.ground->surface_normal);
     ceiling_ = std::max(foot(path), firm ? path.ground->position.y : foot(path)) + step_ + slack_;
+    // Going down, the capsule may slip sideways off something steep, which must not speed it up.
+    const auto land = [&](Path& way, double depth) {
+      const Path lower = ground_below(way.position, depth);
+      if (lower.ground && length(level(lower.position - path.position)) <= length(motion) + 2 * slack_) {
+        way.position = lower.position;
+        way.ground = lower.ground;
+      }
+    };
     Path direct{path.position};
     slide(direct, motion, Gait::walk, filter_);
-
     if (direct.blocked && (grounded || floats) && step_ > 0) {
       Path over{path.position};
       rise(over, ceiling_ - foot(path));
       over.hits.clear();
       slide(over, motion, Gait::walk, filter_);
-      settle(over, over.position.y - path.position.y);
+      land(over, over.position.y - path.position.y);
       const bool further = dot(over.position - direct.position, motion) > 1e-3 * dot(motion, motion);
       if (over.ground && over.ground->position.y <= ceiling_ && further) {
         direct = std::move(over);
       }
     }
     if (grounded && !direct.ground) {
-      const double risen = std::max(0.0, direct.position.y - path.position.y);
-      settle(direct, risen + step_ + length(motion) * steepness_);
+      land(direct, std::max(0.0, direct.position.y - path.position.y) + step_ + length(motion) * steepness_);
     }
-    path.position = direct.position;
-    path.ground = direct.ground;
+    // Since every stride that is taken gains ground, the capsule cannot go to and fro in a corner.
+    if (dot(direct.position - path.position, motion) > 0) {
+      path.position = direct.position;
+      path.ground = direct.ground;
+    }
     path.blocked |= direct.blocked;
     path.hits.insert(path.hits.end(), direct.hits.begin(), direct.hits.end());
   }
@@ -300,7 +306,7 @@ Result<std::vector<Hit>> move_character(const Queries& scene, CharacterState& st
   if (motion.y > 0) {
     mover.rise(path, motion.y);
   } else if (level(motion) != Vec3{}) {
-    mover.settle(path, 0);
+    path.ground = mover.ground_below(path.position, 0).ground;
   }
   mover.walk(path, level(motion), !floats, floats);
   if (motion.y >= 0) {

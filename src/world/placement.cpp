@@ -82,7 +82,10 @@ Status WorldState::place(Index index, const Transform& world, bool jump) {
     Node& node = nodes[current];
     set_world_pose(current, pose_of(target));
     node.world.scale = target.scale;
-    node.put_in = in_flight ? next_frame() : 0;
+    // A character that is only carried along still makes its move, from there.
+    if (in_flight && (current == index || !node.is(BodyType::character))) {
+      node.put_in = next_frame();
+    }
     const bool sudden = jump || node.added_in == next_frame();
     if (sudden) {
       node.before = pose_of(target);

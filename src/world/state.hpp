@@ -76,6 +76,7 @@ struct CharacterRecord {
   Character character;
   Vec3 movement;
   CharacterState state;
+  Vec3 origin;  // Where its last move left the entity.
 };
 
 struct RaycasterRecord {

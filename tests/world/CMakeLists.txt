@@ -1,6 +1,6 @@
 sonde_add_tests(
   world
-  SOURCES backends_test.cpp character_test.cpp events_test.cpp picking_test.cpp world_test.cpp
+  SOURCES backends_test.cpp character_test.cpp engines_test.cpp events_test.cpp picking_test.cpp world_test.cpp
   LIBRARIES sonde::backends)
 sonde_add_tests(world_threads SOURCES threads_test.cpp LIBRARIES sonde::backends LABELS threads)
 

@@ -1,7 +1,9 @@
-// One suite for every back end, and one more for those with gravity and contacts.
+// What every back end must do.
 #include <malloc.h>
 
 #include <deque>
+#include <random>
+#include <set>
 
 #include "world/fixtures.hpp"
 
@@ -13,27 +15,13 @@ namespace sonde::world_test {
 namespace {
 
 using enum BodyType;
-using testing::ElementsAre;
-
-// As the manual gives it, in metres.
-constexpr double slop = 0.005;
 
 class AnyBackend : public testing::TestWithParam<std::string_view> {
  protected:
   TestWorld world{GetParam()};
 };
-class Engine : public AnyBackend {};
 
-std::vector<std::string_view> engine_names() {
-  auto names = backend_names();
-  std::erase(names, "lite");
-  return names;
-}
-
-const auto by_name = [](const auto& test) { return std::string(test.param); };
 INSTANTIATE_TEST_SUITE_P(, AnyBackend, testing::ValuesIn(backend_names()), by_name);
-INSTANTIATE_TEST_SUITE_P(, Engine, testing::ValuesIn(engine_names()), by_name);
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Engine);
 
 TEST_P(AnyBackend, BodiesKeepTheirVelocityUnlessDampedOrLocked) {
   const EntityId free = world.put(dynamic, Box{}, {}, {.gravity = false});
@@ -99,6 +87,115 @@ TEST_P(AnyBackend, ABodyAtRestSleepsUntilPushedAndEditsKeepItsMotion) {
   EXPECT_TRUE(near(world.position(ghost), {0.7, 0, 0}));
 }
 
+// Makes any edit of any entity, good or bad.
+class Meddler {
+ public:
+  explicit Meddler(World& world) : world_(world) {}
+
+  void edit() {
+    std::erase_if(entities, [&](EntityId entity) { return !world_.contains(entity); });
+    const EntityId entity = any();
+    const Pose pose{{number(3), 3 + number(3), number(3)}, Quat::about({1, number(1), 0}, number(3))};
+    const Physics physics{.simulated = random_() % 8 != 0,
+                          .collision_group = static_cast<int>(random_() % 3),
+                          .ignored_groups = static_cast<std::uint32_t>(random_() % 2),
+                          .report_static_contacts = random_() % 2 == 0,
+                          .report_kinematic_contacts = random_() % 2 == 0};
+    const auto type = static_cast<BodyType>(random_() % 2 == 0 ? 1 : random_() % 5);
+    const std::array<std::function<void()>, 12> edits{
+        [&] { world_.remove(entities.size() > 25 ? entity : EntityId{}); },
+        [&] {
+          if (const auto added =
+                  world_.add({type, pose, shapes()}, physics, random_() % 4 == 0 ? entity : EntityId{})) {
+            entities.push_back(*added);
+          }
+        },
+        [&] { world_.set_parent(entity, random_() % 2 == 0 ? any() : EntityId{}); },
+        [&] { world_.set_world_transform(entity, {pose.position, pose.rotation, {1 + number(0.5), 1, -1}}); },
+        [&] { world_.teleport(entity, pose); },
+        [&] { world_.set_type(entity, type); },
+        [&] { world_.set_shapes(entity, shapes()); },
+        [&] { world_.set_physics(entity, physics); },
+        [&] { world_.set_enabled(entity, random_() % 4 != 0); },
+        [&] { world_.set_linear_velocity(entity, {number(2), number(2), 0}); },
+        [&] { world_.apply_force(entity, {number(1e4), 0, 0}, pose.position); },
+        [&] { world_.set_movement(entity, {number(3), 0, number(3)}); }};
+    edits.at(random_() % edits.size())();
+  }
+
+  void edit_now_and_then() {
+    if (random_() % 8 == 0) {
+      edit();
+    }
+  }
+
+  std::vector<EntityId> entities;
+
+ private:
+  double number(double limit) { return limit * (static_cast<double>(random_() % 2001) / 1000 - 1); }
+  EntityId any() { return entities.empty() ? EntityId{} : entities[random_() % entities.size()]; }
+
+  std::vector<Shape> shapes() {
+    std::vector<Shape> made;
+    for (auto count = random_() % 2 == 0 ? 1 : random_() % 3; count > 0; --count) {
+      made.push_back({kinds_[random_() % kinds_.size()], {{number(0.5), 0, 0}}});
+    }
+    return made;
+  }
+
+  World& world_;
+  std::mt19937 random_{5};
+  std::vector<Geometry> kinds_{Capsule{},
+                               Capsule{0.5, 0},
+                               Sphere{},
+                               Box{},
+                               Cylinder{},
+                               Box{{1, 0, 1}},
+                               box_hull({0.5, 0.5, 0.5}),
+                               box_hull({0.5, 0, 0.5}),
+                               mesh_of(box_hull({1, 1, 1}))};
+};
+
+TEST_P(AnyBackend, EditsAtAnyMomentLeaveTheTreeTheSceneAndThePairsInAgreement) {
+  world.floor();
+  world.expect_errors();
+  Meddler meddler(world);
+  std::set<std::tuple<bool, EntityId, EntityId>> pairs;
+  int begun = 0;
+  const auto note = [&](bool contact, PairPhase phase, EntityId a, EntityId b) {
+    EXPECT_TRUE(phase == PairPhase::end || (world.contains(a) && world.contains(b)));
+    if (phase == PairPhase::begin) {
+      ++begun;
+      EXPECT_TRUE(pairs.emplace(contact, a, b).second);
+    } else {
+      EXPECT_EQ(phase == PairPhase::end ? pairs.erase({contact, a, b}) : pairs.count({contact, a, b}), 1U);
+    }
+    meddler.edit_now_and_then();
+  };
+  world.on_trigger([&](const TriggerEvent& event) { note(false, event.phase, event.trigger, event.other); });
+  world.on_contact([&](const ContactEvent& event) { note(true, event.phase, event.first, event.second); });
+  for (int frame = 0; frame < 2500 && !HasFailure(); ++frame) {
+    meddler.edit();
+    world.begin_update(tick);
+    meddler.edit();
+    world.end_update();
+    for (const EntityId entity : meddler.entities) {
+      if (world.contains(entity)) {
+        const EntityId parent = *world.parent(entity);
+        const Transform above = parent ? *world.world_transform(parent) : Transform{};
+        EXPECT_TRUE(near((above * *world.transform(entity)).position, world.position(entity))) << frame;
+        EXPECT_EQ(world.pose(world.body_of(entity))->position, world.position(entity)) << frame;
+      }
+    }
+  }
+  for (const BodyId body : world.bodies()) {
+    world.remove(world.entity_of(body));
+  }
+  world.run(1);
+  EXPECT_TRUE(pairs.empty());
+  EXPECT_GT(begun, 100);
+}
+
 std::size_t allocated_bytes() {
   if (__sanitizer_get_current_allocated_bytes != nullptr) {
     return __sanitizer_get_current_allocated_bytes();
@@ -161,239 +258,6 @@ TEST(Mass, OfRoundSolidsMatchesThatOfAFineHull) {
   const MassProperties pair = mass_of({{Box{}, {{1, 0, 0}}}, {Box{}, {{3, 0, 0}}}});
   EXPECT_TRUE(near(pair.center, {2, 0, 0}));
   EXPECT_TRUE(near(pair.inertia[1], {0, 2 + 1.0 / 3, 0}));
-}
-
-// The eight geometries, `unit` to a metre, each unevenly scaled, mirrored and offset.
-std::vector<Shape> grounds(double unit) {
-  const auto field = [](bool flip) {
-    return *HeightField::make({.columns = 2, .rows = 2, .heights = {0, 0.25F, 0.25F, 0}, .flip_all = flip});
-  };
-  // More corners than one of Jolt's hulls can have, and large enough that dropping some would show.
-  std::vector<Vec3f> dome;
-  for (int i = 0; i < 1500; ++i) {
-    const double y = 1 - (i + 0.5) / 750;
-    const double ring = 6 * std::sqrt(1 - y * y);
-    dome.push_back({static_cast<float>(ring * std::cos(i * 2.399963)), static_cast<float>(6 * y),
-                    static_cast<float>(ring * std::sin(i * 2.399963))});
-  }
-  const Pose offset{Vec3{0.1, -0.3, 0.05} * unit, Quat::about({0, 0, 1}, 0.1)};
-  const Pose corner{Vec3{2, 0, -2} * unit};
-  const Vec3 scale = Vec3{-2, 1.5, 1} * unit;
-  return {{Sphere{1}, offset, scale},
-          {Capsule{1, 0.5}, offset, scale},
-          {Cylinder{1, 0.5}, offset, scale},
-          {Box{{1, 0.5, 1}}, offset, scale},
-          {box_hull({1, 0.5, 1}), offset, scale},
-          {*ConvexHull::make(dome), offset, scale},
-          {Plane{}, offset},
-          {mesh_of(box_hull({1, 0.5, 1})), offset, scale},
-          {field(false), corner, Vec3{-4, 2, 4} * unit},
-          {field(true), corner, Vec3{-4, 2, 4} * unit}};
-}
-
-TEST_P(Engine, BodiesRestOnEachGeometryWhereASweepSays) {
-  for (const double unit : {1.0, 100.0}) {
-    const std::vector<Geometry> solids{Sphere{0.2}, Capsule{0.15, 0.1}, Cylinder{0.2, 0.1}, Box{{0.2, 0.1, 0.15}},
-                                       box_hull({0.2, 0.1, 0.15})};
-    for (const Shape& ground : grounds(unit)) {
-      for (const Geometry& solid : solids) {
-        TestWorld drop(GetParam(), 1, unit);
-        drop.add({.pose = {Vec3{3, 1, 2} * unit, Quat::about({0, 1, 0}, 0.5)}, .shapes = {ground}});
-        const Shape shape{solid, {Vec3{0.2, 0.1, 0} * unit, Quat::about({1, 0, 0}, 0.3)}, Vec3{1, 1.5, 0.8} * unit};
-        const Vec3 start = Vec3{3, 12, 2.1} * unit;
-        const double rest = start.y - drop.sweep({solid, Pose{start} * shape.pose, shape.scale, {0, -1, 0}})->distance;
-        // Held to a vertical line, as the sweep is.
-        const EntityId body =
-            *drop.add({.type = dynamic, .pose = {{start.x, rest + 0.2 * unit, start.z}}, .shapes = {shape}},
-                      {.linear_locks = {true, false, true}, .angular_locks = {true, true, true}});
-        drop.run(60);
-        EXPECT_NEAR(drop.position(body).y / unit, rest / unit, slop)
-            << "solid " << solid.index() << " on " << ground.geometry.index() << " at " << unit;
-      }
-    }
-  }
-}
-
-TEST_P(Engine, FreeBodiesSettleAndSleepOnEachKindOfFloor) {
-  const HeightGrid flat{.columns = 9, .rows = 9, .heights = std::vector<float>(81)};
-  const std::vector<Shape> floors{{Plane{}},
-                                  {Box{{9, 1, 9}}, {{0, -1, 0}}},
-                                  {mesh_of(box_hull({9, 1, 9})), {{0, -1, 0}}},
-                                  {*HeightField::make(flat), {{-4, 0, -4}}}};
-  for (const Shape& floor : floors) {
-    TestWorld drop(GetParam());
-    drop.add({.shapes = {floor}});
-    const std::vector<EntityId> bodies{drop.put(dynamic, Box{}, {0, 2, 0}),
-                                       drop.put(dynamic, box_hull({0.5, 0.5, 0.5}), {2.2, 2, 0.3}),
-                                       drop.put(dynamic, Cylinder{0.6, 0.5}, {-2.2, 2, 0.3})};
-    drop.run(400);
-    for (const EntityId body : bodies) {
-      EXPECT_NEAR(drop.position(body).y, 0.5, slop) << floor.geometry.index() << " " << body.index;
-      EXPECT_TRUE(*drop.is_sleeping(body)) << floor.geometry.index() << " " << body.index;
-    }
-  }
-}
-
-TEST_P(Engine, DynamicsHoldAsFarOutAsTheManualSays) {
-  const double far = GetParam() == "jolt" ? 2e3 : 1e7;
-  const Vec3 there{far, far, far};
-  world.put(static_body, Box{{9, 1, 9}}, there - Vec3{0, 1, 0});
-  const EntityId crate = world.put(dynamic, Box{}, there + Vec3{0, 1, 0});
-  const EntityId drifter = world.put(dynamic, Sphere{}, there + Vec3{0, 5, 0}, {.gravity = false});
-  world.set_linear_velocity(drifter, {1, 0, 0});
-  world.run(120);
-  EXPECT_NEAR(world.position(crate).y - far, 0.5, slop);
-  EXPECT_NEAR(world.position(drifter).x - far, 2, 0.02);
-}
-
-TEST_P(Engine, RefusesADynamicSurfaceAndChangesNothing) {
-  world.expect_errors();
-  const TriangleMesh mesh = mesh_of(box_hull({1, 1, 1}));
-  EXPECT_TRUE(fails(world.add(body_of(dynamic, mesh, {})), ErrorCode::unsupported, "triangle mesh"));
-  const EntityId level = world.put(kinematic, mesh, {});
-  const EntityId ball = world.put(dynamic, Sphere{}, {0, 2, 0});
-  EXPECT_TRUE(fails(world.set_type(level, dynamic), ErrorCode::unsupported, std::string(GetParam())));
-  EXPECT_TRUE(fails(world.add_shape(ball, {Plane{}}), ErrorCode::unsupported, "plane"));
-  world.run(60);
-  EXPECT_EQ(world.body_count(), 2U);
-  EXPECT_NEAR(world.position(ball).y, 1.5, slop);
-}
-
-TEST_P(Engine, FrictionAndRestitutionActAsInTheTextbook) {
-  world.floor({.material = {.friction = 1}});
-  const EntityId slider = world.put(dynamic, Box{{0.5, 0.1, 0.5}}, {0, 0.1, 0}, {.material = {.friction = 0.04}});
-  const Physics sticky{.material = {.friction = 0.04, .static_friction = 0.64}, .mass = 1};
-  const EntityId stuck = world.put(dynamic, Box{{0.5, 0.1, 0.5}}, {0, 0.1, 5}, sticky);
-  const EntityId ball = world.put(dynamic, Sphere{}, {0, 5.5, 10}, {.material = {.restitution = 0.8}});
-  world.set_linear_velocity(slider, {4, 0, 0});
-  double rebound = 0;
-  for (int i = 0; i < 150; ++i) {
-    world.apply_force(stuck, {i < 10 ? 0 : 2.5, 0, 0});
-    world.run(1);
-    rebound = std::max(rebound, i > 70 ? world.position(ball).y - 0.5 : 0);
-  }
-  EXPECT_NEAR(world.position(slider).x, 16 / (2 * 0.2 * 9.81), 0.1);
-  EXPECT_NEAR(world.position(stuck).x, 0, 0.01);
-  EXPECT_NEAR(rebound, 5 * 0.64, 0.25);
-}
-
-TEST_P(Engine, AFastBodyStopsAtAThinWallAndSaysSo) {
-  world.set_gravity({});
-  world.put(static_body, Box{{0.01, 5, 5}}, {10, 0, 0});
-  const EntityId swept = world.put(dynamic, Sphere{0.05}, {0.3, 0, 0});
-  const EntityId unswept = world.put(dynamic, Sphere{0.05}, {0.3, 1, 0}, {.continuous = false});
-  std::vector<EntityId> struck;
-  world.on_contact([&](const ContactEvent& event) { struck.push_back(event.second); });
-  world.set_linear_velocity(swept, {200, 0, 0});
-  world.set_linear_velocity(unswept, {200, 0, 0});
-  world.run(10);
-  EXPECT_NEAR(world.position(swept).x, 9.94, 0.02);
-  EXPECT_GT(world.position(unswept).x, 11);
-  EXPECT_THAT(struck, ElementsAre(swept));
-}
-
-TEST_P(Engine, ContactsBeginOnceSurviveSleepAndEndOnLeavingOrRemoval) {
-  const EntityId floor = world.floor();
-  const EntityId crate = world.put(dynamic, Box{}, {0, 1.5, 0}, {.mass = 10});
-  std::vector<PairPhase> phases;
-  Vec3 impulse;
-  world.on_contact([&](const ContactEvent& event) {
-    EXPECT_EQ(std::pair(event.first, event.second), std::pair(floor, crate));
-    phases.push_back(event.phase);
-    for (const ContactPoint& point : event.points) {
-      impulse = impulse + point.impulse;
-      EXPECT_TRUE(near(point.normal, {0, -1, 0}, 1e-3));
-      EXPECT_NEAR(point.position.y, 0, 0.05);
-    }
-  });
-  world.run(300);
-  EXPECT_TRUE(*world.is_sleeping(crate));
-  EXPECT_TRUE(near(impulse, {0, -10 * std::sqrt(2 * 9.81), 0}, 3));
-  world.set_physics(crate, {.mass = 20});
-  world.run(10);
-  EXPECT_THAT(phases, ElementsAre(PairPhase::begin));
-  world.set_linear_velocity(crate, {0, 3, 0});
-  world.run(300);
-  EXPECT_THAT(phases, ElementsAre(PairPhase::begin, PairPhase::end, PairPhase::begin));
-  world.remove(floor);
-  world.run(30);
-  EXPECT_THAT(phases, ElementsAre(PairPhase::begin, PairPhase::end, PairPhase::begin, PairPhase::end));
-  EXPECT_LT(world.position(crate).y, 0);
-}
-
-TEST_P(Engine, GroupsThatIgnoreEachOtherPassThroughButAreStillQueried) {
-  const EntityId floor = world.floor({.collision_group = 1, .ignored_groups = 1U << 2U});
-  const EntityId ignored = world.put(dynamic, Sphere{}, {0, 1, 0}, {.collision_group = 2});
-  const EntityId ignoring = world.put(dynamic, Sphere{}, {2, 1, 0}, {.ignored_groups = 1U << 1U});
-  const EntityId other = world.put(dynamic, Sphere{}, {4, 1, 0}, {.collision_group = 31});
-  world.run(240);
-  EXPECT_LT(world.position(ignored).y, -9);
-  EXPECT_LT(world.position(ignoring).y, -9);
-  EXPECT_NEAR(world.position(other).y, 0.5, slop);
-  EXPECT_EQ(world.raycast_all(down_from({0, 9, 0})).size(), 2U);
-  world.set_physics(floor, {.ignored_groups = 1U << 31U});
-  world.run(60);
-  EXPECT_LT(world.position(other).y, -2);
-}
-
-TEST_P(Engine, KinematicBodiesAndCharactersPushAndMovedFloorsWake) {
-  const EntityId floor = world.floor();
-  const EntityId pusher = world.put(kinematic, Box{}, {0, 0.51, 0});
-  const EntityId pushed = world.put(dynamic, Box{}, {1.5, 0.5, 0});
-  const EntityId hero = world.put(character, Capsule{0.4, 0.5}, {0, 0.9, 5});
-  const EntityId crate = world.put(dynamic, Box{}, {1.5, 0.5, 5}, {.mass = 20});
-  const EntityId bystander = world.put(dynamic, Box{}, {0, 0.5, 10});
-  world.run(200);
-  world.set_movement(hero, {1, 0, 0});
-  for (int i = 1; i <= 180; ++i) {
-    world.set_transform(pusher, {{i * tick, 0.51, 0}});
-    world.run(1);
-  }
-  EXPECT_NEAR(world.position(pushed).x, 4, 0.05);
-  EXPECT_GT(world.position(crate).x, 3);
-  EXPECT_NEAR(world.position(hero).x, world.position(crate).x - 0.9, 0.05);
-  EXPECT_TRUE(*world.is_sleeping(bystander));
-  world.set_transform(floor, {{0, -2, 0}});
-  world.run(90);
-  EXPECT_NEAR(world.position(bystander).y, -0.5, slop);
-}
-
-TEST_P(Engine, ManyBodiesAddedOverTimeAllStayOnTheFloor) {
-  world.floor();
-  std::vector<EntityId> balls;
-  int contacts = 0;
-  world.on_contact([&](const ContactEvent&) { ++contacts; });
-  for (int row = 0; row < 50; ++row) {
-    for (int i = 0; i < 50; ++i) {
-      balls.push_back(world.put(dynamic, Sphere{0.2}, {i - 25.0, 0.21, row - 25.0}));
-    }
-    world.run(1);
-  }
-  world.run(10);
-  EXPECT_EQ(contacts, 2500);
-  EXPECT_TRUE(std::ranges::all_of(balls, [&](EntityId ball) { return std::abs(world.position(ball).y - 0.2) < slop; }));
-}
-
-TEST_P(Engine, ThreadsOfItsOwnChangeNoFrame) {
-  const auto run = [&](unsigned threads) {
-    TestWorld pile({.backend = *make_backend(GetParam(), threads)});
-    pile.floor();
-    std::vector<double> record;
-    pile.on_contact(
-        [&](const ContactEvent& event) { record.push_back(event.points.empty() ? 0 : event.points[0].impulse.y); });
-    for (int i = 0; i < 100; ++i) {
-      pile.put(dynamic, Box{}, {i % 5 * 0.9, 1 + i * 0.25, i % 3 * 0.9});
-    }
-    for (int i = 0; i < 90; ++i) {
-      pile.run(1);
-      for (const EntityId entity : pile.moved_entities()) {
-        record.push_back(pile.position(entity).x);
-      }
-    }
-    std::ranges::sort(record);
-    return record;
-  };
-  EXPECT_TRUE(run(1) == run(3));
 }
 
 }  // namespace

@@ -111,6 +111,30 @@ TEST(Character, WalksGentleSlopesBothWaysAndKeepsOffSteepOnes) {
   EXPECT_NEAR(steep.state.position.y, stand, 1e-3);
 }
 
+TEST(Character, CrossesRollingTerrainAtItsSpeedEvenFarOut) {
+  HeightGrid hills{.columns = 64, .rows = 64};
+  for (int z = 0; z < 64; ++z) {
+    for (int x = 0; x < 64; ++x) {
+      hills.heights.push_back(static_cast<float>(0.5 * std::sin(x * 0.9) * std::cos(z * 0.7)));
+    }
+  }
+  for (const double far : {0.0, 1e7}) {
+    for (const double heading : {0.0, 0.4, pi / 4}) {
+      Walker walker;
+      walker.scene.add(body_of(static_body, *HeightField::make(hills), {far, 5, far}));
+      walker.state.position = {far + 2, 7, far + 2};
+      walker.walk({}, 60);
+      const Vec3 way{std::cos(heading), 0, std::sin(heading)};
+      for (int i = 0; i < 600; ++i) {
+        const Vec3 velocity = walker.step(way * 5) / tick;
+        ASSERT_EQ(walker.state.contacts, (CharacterContacts{.down = true})) << far << " " << heading << " " << i;
+        // The steepest slope is 30 degrees.
+        ASSERT_TRUE(near({velocity.x, 0, velocity.z}, way * 4.65, 0.36)) << far << " " << heading << " " << i;
+      }
+    }
+  }
+}
+
 TEST(Character, KeepsItsSpeedAlongAWallOfTilesAndGainsNone) {
   for (const Geometry& tile : blocks({0.25, 0.25, 0.25})) {
     for (const double heading : {0.0, 0.7}) {
@@ -204,7 +228,14 @@ TEST(Character, NeverEndsInsideOrBeyondAWallInARandomWalk) {
         walker.state.velocity = {0, between(2, 10), 0};
       }
     }
-    travelled += length(walker.step(movement));
+    const bool walking = walker.state.contacts.down && walker.state.velocity == Vec3{};
+    const Vec3 gone = walker.step(movement);
+    travelled += length(gone);
+    // On its feet, it neither gains speed nor is thrown back, which would be jitter.
+    if (walking && walker.state.contacts.down) {
+      ASSERT_LT(std::hypot(gone.x, gone.z), length(movement) * tick * 1.01 + 0.005) << i;
+      ASSERT_GT(dot(gone, movement), -0.003 * length(movement)) << i;
+    }
     const Vec3 at = walker.state.position;
     ASSERT_TRUE(std::abs(at.x) < 5.601 && std::abs(at.z) < 5.601 && std::abs(at.y - 3) < 2.101) << i;
     ASSERT_FALSE(walker.scene.overlap_any({Capsule{person.radius - 1e-3, person.half_height}, {at}})) << i;

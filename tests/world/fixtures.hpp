@@ -32,6 +32,8 @@ inline testing::AssertionResult fails(const Outcome& outcome, ErrorCode code, co
   return testing::AssertionFailure() << "error " << static_cast<int>(error.code) << ": " << error.message;
 }
 
+inline std::string by_name(const testing::TestParamInfo<std::string_view>& test) { return std::string(test.param); }
+
 inline Body body_of(BodyType type, const Geometry& geometry, const Vec3& position) {
   return {.type = type, .pose = {position}, .shapes = {{geometry}}};
 }

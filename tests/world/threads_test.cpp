@@ -72,8 +72,7 @@ class Concurrent : public testing::TestWithParam<std::string_view> {
   TestWorld world{{.backend = std::move(backend), .history = 8, .gravity = Vec3{}}};
 };
 
-INSTANTIATE_TEST_SUITE_P(, Concurrent, testing::ValuesIn(backend_names()),
-                         [](const auto& test) { return std::string(test.param); });
+INSTANTIATE_TEST_SUITE_P(, Concurrent, testing::ValuesIn(backend_names()), by_name);
 
 const Ray along_x{{-0.5, 0, 0}, {1, 0, 0}};
 
