@@ -49,11 +49,19 @@ struct Axes {
   friend constexpr bool operator==(const Axes&, const Axes&) = default;
 };
 
-/// A body's surface. A pair has the geometric mean of its two frictions and the larger restitution.
+/// How two materials make the friction and restitution of a pair. If they differ in this, the later one here holds.
+enum class Combine : std::uint8_t {
+  natural,  ///< The geometric mean of the frictions and the larger restitution: ice slips and rubber bounces on
+            ///< anything.
+  average,  ///< The mean of each, as in PhysX.
+};
+
+/// A body's surface.
 struct Material {
   double friction = 0.5;                    ///< While sliding.
   std::optional<double> static_friction{};  ///< At rest. Unset: the same as `friction`.
   double restitution = 0;                   ///< From 0 to 1.
+  Combine combine = Combine::natural;
 
   friend constexpr bool operator==(const Material&, const Material&) = default;
 };

@@ -210,6 +210,7 @@ class World : public Queries {
 
  private:
   [[nodiscard]] const detail::View& view() const override;
+  [[nodiscard]] const detail::View& contents() const override;
 
   std::unique_ptr<detail::WorldState> state_;
 };

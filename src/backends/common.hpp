@@ -21,12 +21,11 @@ inline constexpr double sticking_speed = 0.05;
 inline constexpr double bouncing_speed = 1;
 
 inline double pair_friction(const Material& a, const Material& b, double sliding_speed) {
-  return sliding_speed < sticking_speed
-             ? std::sqrt(a.static_friction.value_or(a.friction) * b.static_friction.value_or(b.friction))
-             : std::sqrt(a.friction * b.friction);
+  const auto of = [&](const Material& material) {
+    return sliding_speed < sticking_speed ? material.static_friction.value_or(material.friction) : material.friction;
+  };
+  return averages(a, b) ? (of(a) + of(b)) / 2 : std::sqrt(of(a) * of(b));
 }
-
-inline double pair_restitution(const Material& a, const Material& b) { return std::max(a.restitution, b.restitution); }
 
 inline Error check_form(const Backend::Form& form) {
   if (form.type == BodyType::dynamic && !std::ranges::all_of(form.shapes, is_query_shape, &Shape::geometry)) {

@@ -76,9 +76,9 @@ void WorldState::begin_contact(std::span<const Backend::Contact> found) {
   middle = middle / count;
   normal = length(normal) > 1e-6 ? normal / length(normal) : points[0].normal;
   double yielding = 0;
-  double restitution = 0;
+  const double restitution =
+      pair_restitution(nodes[first].record->physics.material, nodes[second].record->physics.material);
   for (const Index index : {first, second}) {
-    restitution = std::max(restitution, nodes[index].record->physics.material.restitution);
     if (nodes[index].type == BodyType::dynamic) {
       const Vec3 arm = lever(index, middle);
       const Velocity change = response(index, normal, cross(arm, normal));

@@ -73,6 +73,14 @@ inline bool groups_meet(const Physics& a, const Physics& b) {
   return (((a.ignored_groups >> b.collision_group) | (b.ignored_groups >> a.collision_group)) & 1U) == 0;
 }
 
+inline bool averages(const Material& a, const Material& b) {
+  return std::max(a.combine, b.combine) == Combine::average;
+}
+
+inline double pair_restitution(const Material& a, const Material& b) {
+  return averages(a, b) ? (a.restitution + b.restitution) / 2 : std::max(a.restitution, b.restitution);
+}
+
 inline bool is_query_shape(const Geometry& geometry) {
   return !std::holds_alternative<Plane>(geometry) && !std::holds_alternative<TriangleMesh>(geometry) &&
          !std::holds_alternative<HeightField>(geometry);

@@ -44,6 +44,8 @@ World::~World() = default;
 
 const detail::View& World::view() const { return view_of(state_->scene); }
 
+const detail::View& World::contents() const { return contents_of(state_->scene); }
+
 Status World::status() const { return state_->status; }
 
 std::string_view World::backend_name() const { return state_->backend ? state_->backend->name() : ""; }

@@ -191,7 +191,10 @@ TEST_P(Engine, FrictionAndRestitutionActAsInTheTextbook) {
   const Physics sticky{.material = {.friction = 0.04, .static_friction = 0.64}, .mass = 1};
   const EntityId stuck = world.put(dynamic, Box{{0.5, 0.1, 0.5}}, {0, 0.1, 5}, sticky);
   const EntityId ball = world.put(dynamic, Sphere{}, {0, 5.5, 10}, {.material = {.restitution = 0.8}});
+  const EntityId averaged = world.put(dynamic, Box{{0.5, 0.1, 0.5}}, {0, 0.1, 15},
+                                      {.material = {.friction = 0, .combine = Combine::average}});
   world.set_linear_velocity(slider, {4, 0, 0});
+  world.set_linear_velocity(averaged, {4, 0, 0});
   double rebound = 0;
   for (int i = 0; i < 150; ++i) {
     world.apply_force(stuck, {i < 10 ? 0 : 2.5, 0, 0});
@@ -199,6 +202,7 @@ TEST_P(Engine, FrictionAndRestitutionActAsInTheTextbook) {
     rebound = std::max(rebound, i > 70 ? world.position(ball).y - 0.5 : 0);
   }
   EXPECT_NEAR(world.position(slider).x, 16 / (2 * 0.2 * 9.81), 0.1);
+  EXPECT_NEAR(world.position(averaged).x, 16 / (2 * 0.5 * 9.81), 0.1);
   EXPECT_NEAR(world.position(stuck).x, 0, 0.01);
   EXPECT_NEAR(rebound, 5 * 0.64, 0.25);
 }
