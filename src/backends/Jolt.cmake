@@ -29,7 +29,7 @@ string(REGEX REPLACE "\\$<CONFIG:([A-Z]+,)*${configuration}(,[A-Z]+)*>" "1" defi
 string(REGEX REPLACE "\\$<CONFIG:[A-Z,]+>" "0" definitions "${definitions}")
 
 if("-mavx2" IN_LIST options)
-  # Such a library uses AVX as soon as it is loaded, so a program linked to it could not even start here.
+  # Such a library uses AVX2 as soon as it is loaded, so a program linked to it could not even start here.
   include(CheckCXXSourceRuns)
   if(NOT CMAKE_CROSSCOMPILING)
     check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx2\"); }" SONDE_HOST_HAS_AVX2)
