@@ -234,11 +234,8 @@ void DynamicTree::rebuild_all() {
   }
 }
 
-void DynamicTree::commit() {
-  if (pending_.empty() && (empty() || !upkeep_[root].dirty)) {
-    return;
-  }
-  if (empty() || upkeep_[root].items == 0 || std::cmp_greater(pending_.size(), upkeep_[root].grace)) {
+void DynamicTree::update() {
+  if (empty() || upkeep_[root].items <= 1 || std::cmp_greater(pending_.size(), upkeep_[root].grace)) {
     rebuild_all();
     return;
   }
@@ -269,6 +266,13 @@ void DynamicTree::commit() {
     }
   }
   rebuild_all();
+}
+
+void DynamicTree::commit() {
+  if (!pending_.empty() || (!empty() && upkeep_[root].dirty)) {
+    update();
+    sole_item_ = !empty() && upkeep_[root].items == 1 ? nodes_[root].children[0] & ~leaf_bit : no_ref;
+  }
 }
 
 }  // namespace sonde::detail

@@ -20,6 +20,8 @@ class DynamicTree {
   void commit();
 
   [[nodiscard]] bool empty() const { return nodes_.size() == 0; }
+  // The id of the one item, if there is just one; otherwise `no_ref`.
+  [[nodiscard]] std::uint32_t sole_item() const { return sole_item_; }
   // Its leaves are the items' ids.
   [[nodiscard]] const Node& node(Ref ref) const { return nodes_[ref]; }
 
@@ -60,12 +62,14 @@ class DynamicTree {
   int adopt(const std::vector<Node>& built, Ref from, Ref to);
   int rebuild(Ref ref, std::vector<BuildItem>& items);
   void rebuild_all();
+  void update();
 
   SharedArray<Node, 16> nodes_;
   SharedArray<Upkeep, 64> upkeep_;
   SharedArray<Place, 256> places_;
   std::vector<BuildItem> pending_;
   Ref free_ = no_ref;
+  std::uint32_t sole_item_ = no_ref;
   double credit_ = 0;  // How many items may be rebuilt for the sake of moves.
 };
 

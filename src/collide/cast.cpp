@@ -38,7 +38,7 @@ class Cast {
     }
     Contact bound{.distance = -unlimited};
     double size = 0;
-    for (int step = 0;; ++step) {
+    for (int step = 0; entry_.time > 0; ++step) {
       const dvec3 normal = entry_.normal;
       const Corner corner = support(normal);
       const double height = glm::dot(normal, corner.point) + radius_;

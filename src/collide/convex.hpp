@@ -8,12 +8,15 @@
 
 namespace sonde::detail {
 
+dvec3 farthest_point(std::span<const dvec3> points, const dvec3& direction);
+
 struct Convex {
   dmat3 axes{0};  // Turned and scaled. For a triangle, its corners.
   dvec3 centre{0};
   double radius = 0;
   const HullData* hull = nullptr;
   Kind kind = Kind::sphere;
+  std::span<const dvec3> points{};  // Of a cloud.
 
   static Convex of(const Form& form, const dmat3& rotation, const dvec3& centre) {
     return {scaled(rotation, form.size), centre, form.is_rounded() ? form.size.x : 0,
@@ -21,6 +24,10 @@ struct Convex {
   }
   static Convex point() { return {}; }
   static Convex triangle(const dmat3& corners) { return {.axes = corners, .kind = Kind::triangle}; }
+
+  static Convex cloud(std::span<const dvec3> points) {
+    return {.centre = points[0], .kind = Kind::cloud, .points = points};
+  }
 
   // Some point near its middle.
   [[nodiscard]] dvec3 middle() const {
@@ -48,6 +55,8 @@ struct Convex {
         const dvec3 rim = length > 1e-140 ? axes[0] * (across.x / length) + axes[2] * (across.y / length) : axes[0];
         return centre + (toward(1) + rim);
       }
+      case Kind::cloud:
+        return farthest_point(points, direction);
       default: {
         const dvec3 heights = direction * axes;
         const int first = heights.y > heights.x ? 1 : 0;
@@ -82,8 +91,9 @@ struct Heading {
   }
 };
 
-// Where `query`, moving along the whole line of `heading`, first meets `target`; that may lie behind its start.
-// Nothing if it would never be deeper in than `tolerance`, or is still farther off than that at `limit`.
+// Where `query`, moving along the whole line of `heading`, first meets `target`. If that is not ahead of its start, the
+// distance is only some value up to 0. Nothing if it would never be deeper in than `tolerance`, or is still farther off
+// than that at `limit`.
 std::optional<Contact> first_contact(const Convex& query, const Convex& target, const Heading& heading,
                                      double tolerance, double limit);
 

@@ -146,6 +146,32 @@ std::optional<dvec3> add_dimension(const Difference& difference, Simplex& simple
   return std::nullopt;
 }
 
+// A cylinder as the capsule of its radius that reaches far past its ends.
+Convex without_ends(const Convex& shape, double length) {
+  if (shape.kind != Kind::cylinder || squared(shape.axes[0]) == 0) {
+    return shape;
+  }
+  const dvec3 axis = unit(glm::cross(shape.axes[2], shape.axes[0]));
+  return {dmat3(dvec3(0), axis * length, dvec3(0)), shape.centre, glm::length(shape.axes[0]), nullptr, Kind::capsule};
+}
+
+// Near a cylinder's axis every way sideways is about as short, and the polytope fills up before it finds the best.
+// Without its ends the cylinder is a line and a radius, for which the search is exact.
+void try_sideways(const Difference& difference, double size, Contact& best) {
+  const auto attempt = [&](const Convex& query, const Convex& target) {
+    const dvec3 normal = separation(query, target).normal;
+    if (const double depth = glm::dot(normal, difference.support(normal).point); -depth > best.distance) {
+      best = {-depth, normal};
+    }
+  };
+  if (difference.query.kind == Kind::cylinder) {
+    attempt(without_ends(difference.query, 16 * size), difference.target);
+  }
+  if (difference.target.kind == Kind::cylinder) {
+    attempt(difference.query, without_ends(difference.target, 16 * size));
+  }
+}
+
 }  // namespace
 
 Contact least_way_out(const Difference& difference, Simplex simplex, double enough) {
@@ -175,7 +201,11 @@ Contact least_way_out(const Difference& difference, Simplex simplex, double enou
     if (-depth > best.distance) {
       best = {-depth, face.normal};
     }
-    if (-best.distance - face.offset <= 16 * noise || !polytope.add(corner)) {
+    if (-best.distance - face.offset <= 16 * noise) {
+      break;
+    }
+    if (!polytope.add(corner)) {
+      try_sideways(difference, size, best);
       break;
     }
   }

@@ -3,6 +3,17 @@
 
 namespace sonde::detail {
 
+dvec3 farthest_point(std::span<const dvec3> points, const dvec3& direction) {
+  std::size_t best = 0;
+  double height = -unlimited;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double other = glm::dot(points[i], direction);
+    best = other > height ? i : best;
+    height = std::max(height, other);
+  }
+  return points[best];
+}
+
 Nearest nearest_on_segment(const dvec3& a, const dvec3& b) {
   const dvec3 edge = b - a;
   const double ahead = -glm::dot(a, edge);
@@ -59,7 +70,7 @@ class Approach {
     simplex_.corners[0] = difference.support(guess);
     simplex_.size = 1;
     nearest_ = {simplex_.corners[0].point, {1, 0, 0}};
-    size_ = largest(nearest_.point);
+    size_ = largest(nearest_.point) + largest(guess) + difference.radius();
     first_direction_ = guess;
   }
 

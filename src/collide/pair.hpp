@@ -16,10 +16,21 @@ inline constexpr double touch_size_cap = 20;
 // The rounding error of a coordinate and of a few steps of arithmetic on it.
 inline constexpr double noise_share = 1e-15;
 
-// The target's part of the touching tolerance.
-inline double touch_of(const Form& form) {
-  return touch_share * (form.kind == Kind::plane ? touch_size_cap : std::min(largest(form.half()), touch_size_cap));
-}
+// What a target's tolerances follow.
+struct Scale {
+  float touch = 0;  // Its part of the touching tolerance.
+  float reach = 0;  // Its largest coordinate, in its own frame.
+
+  static Scale of(const Form& form) {
+    const double size = form.kind == Kind::plane ? touch_size_cap : std::min(largest(form.half()), touch_size_cap);
+    return {static_cast<float>(touch_share * size), static_cast<float>(largest(glm::abs(form.centre()) + form.half()))};
+  }
+};
+
+struct Placement {
+  dvec3 position;
+  dquat rotation;
+};
 
 // Rounds a distance to about 14 digits. That takes off the rounding error, so that distances which are equal on paper
 // tie, and one that equals `max_distance` on paper is within it.
@@ -55,14 +66,12 @@ struct SolidQuery {
 };
 
 struct Target {
-  Target(const Form& scaled_form, const dvec3& position, const dmat3& turn, const dvec3& query_position)
+  [[gnu::always_inline]] Target(const Form& scaled_form, Scale scale, const Placement& at, const dvec3& query_position)
       : form(scaled_form),
-        rotation(turn),
-        offset(position - query_position),
-        noise(noise_share *
-                  (largest(position) + largest(query_position) + largest(glm::abs(form.centre()) + form.half())) +
-              1e-30),
-        touch(touch_of(form)) {}
+        rotation(glm::mat3_cast(at.rotation)),
+        offset(at.position - query_position),
+        noise(noise_share * (largest(at.position) + largest(query_position) + scale.reach) + 1e-30),
+        touch(scale.touch) {}
 
   // How near counts as touching. It is kept well below a query's own size, or a tiny one could never hit anything.
   [[nodiscard]] double tolerance(double query_size = 0) const {

@@ -1,5 +1,5 @@
 // Cutting planes find a free position: each obstacle met rules out a half-space, and the shape goes to the nearest
-// position that is left. Those planes may rule out too much, so the shape then slides back toward its start.
+// position that is left. Where those planes may have ruled out too much, the shape then slides back toward its start.
 #include "collide/push_out.hpp"
 
 #include <algorithm>
@@ -71,14 +71,14 @@ class Walls {
   dvec3 best_{0};
 };
 
-Push cut(const Contact& first, const Obstacles& obstacles) {
+Push cut(const Way& first, const Obstacles& obstacles, bool& snug) {
   Walls walls;
-  std::optional<Contact> contact = first;
-  while (contact) {
-    if (!walls.add({contact->normal, glm::dot(contact->normal, walls.nearest()) - contact->distance})) {
+  for (std::optional<Way> way = first; way; way = obstacles.overlap(walls.nearest())) {
+    const Contact& contact = way->contact;
+    snug = snug && way->snug;
+    if (!walls.add({contact.normal, glm::dot(contact.normal, walls.nearest()) - contact.distance})) {
       return {walls.nearest(), false};
     }
-    contact = obstacles.overlap(walls.nearest());
   }
   return {walls.nearest(), true};
 }
@@ -122,16 +122,18 @@ dvec3 slide_back(dvec3 position, const dvec3& first_normal, const Obstacles& obs
 
 }  // namespace
 
-Push push_out(const Contact& first, const Obstacles& obstacles) {
-  Push push = cut(first, obstacles);
+Push push_out(const Way& first, const Obstacles& obstacles) {
+  bool snug = true;
+  Push push = cut(first, obstacles, snug);
   // Nearly opposite walls meet far away.
-  if (!push.frees || glm::length(push.translation) > 16 * obstacles.size - first.distance) {
-    if (const std::optional<dvec3> position = escape(first.normal, obstacles)) {
+  if (!push.frees || glm::length(push.translation) > 16 * obstacles.size - first.contact.distance) {
+    if (const std::optional<dvec3> position = escape(first.contact.normal, obstacles)) {
       push = {*position, true};
+      snug = false;
     }
   }
-  if (push.frees) {
-    push.translation = slide_back(push.translation, first.normal, obstacles);
+  if (push.frees && !snug) {
+    push.translation = slide_back(push.translation, first.contact.normal, obstacles);
   }
   return push;
 }

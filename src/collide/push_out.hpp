@@ -5,10 +5,16 @@
 
 namespace sonde::detail {
 
+// The way out of one obstacle.
+struct Way {
+  Contact contact;
+  bool snug;  // It ends touching the obstacle, so it is no longer than it has to be.
+};
+
 // Positions are translations of the shape from where it starts.
 struct Obstacles {
   // The way out of one obstacle that the shape overlaps at a position, if there is one.
-  FunctionRef<std::optional<Contact>(const dvec3& position)> overlap;
+  FunctionRef<std::optional<Way>(const dvec3& position)> overlap;
   // What stops the shape on a move from a free position.
   FunctionRef<std::optional<Contact>(const dvec3& from, const dvec3& direction, double limit)> cast;
   double size;  // Of the shape.
@@ -19,7 +25,7 @@ struct Push {
   bool frees;  // If not, it is only the way out of some of the obstacles.
 };
 
-// Starts from `first`, the way out of one obstacle. No nearby translation that frees the shape is shorter.
-Push push_out(const Contact& first, const Obstacles& obstacles);
+// Starts from the way out of one obstacle. The push is the least for one convex obstacle or a corner between planes.
+Push push_out(const Way& first, const Obstacles& obstacles);
 
 }  // namespace sonde::detail

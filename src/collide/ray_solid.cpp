@@ -25,6 +25,13 @@ struct Passage {
   Crossing leave{unlimited, dvec3(0)};
 };
 
+// A line that runs along a face crosses its plane anywhere, so such a time gives way to that of the grown solid.
+Passage confined(Passage passage, double from, double to) {
+  passage.enter.time = passage.enter.time > to ? from : passage.enter.time;
+  passage.leave.time = passage.leave.time < from ? to : passage.leave.time;
+  return passage;
+}
+
 // Cuts a line down by one boundary after another.
 class Clipper {
  public:
@@ -61,7 +68,7 @@ class Clipper {
   }
 
   [[nodiscard]] std::optional<Passage> result() const {
-    return from_ <= to_ && to_ > -unlimited ? std::optional(passage_) : std::nullopt;
+    return from_ <= to_ && to_ > -unlimited ? std::optional(confined(passage_, from_, to_)) : std::nullopt;
   }
 
  private:
@@ -121,7 +128,8 @@ std::optional<Passage> through_cylinder(const Line& line, const dvec3& size) {
     return tube;
   }
   Clipper clipper;
-  const double lead = line.slack / std::max(-glm::dot(tube->enter.normal, line.direction), parallel);
+  const Passage grown = through_tube(line, size.x + line.slack).value_or(*tube);
+  const double lead = tube->enter.time > grown.enter.time ? tube->enter.time - grown.enter.time : 0;
   clipper.enter(tube->enter, lead);
   clipper.leave(tube->leave, lead);
   clipper.slab(line, 1, -size.y, size.y);
@@ -142,7 +150,7 @@ std::optional<Passage> through_hull(const Line& line, const Form& form) {
     return Crossing{(hull.offset(plane) - glm::dot(normal, origin)) / glm::dot(normal, direction),
                     unit(normal * inverse)};
   };
-  return Passage{crossing(chord.enter_plane), crossing(chord.leave_plane)};
+  return confined({crossing(chord.enter_plane), crossing(chord.leave_plane)}, chord.enter, chord.leave);
 }
 
 std::optional<Passage> through(const Line& line, const Form& form) {
@@ -182,8 +190,10 @@ Start classify(const Line& line, const Target& solid, Passage& passage) {
   // On an edge the line's own way in tells more than the nearest face does.
   const bool at_entry = std::abs(passage.enter.time * glm::dot(passage.enter.normal, line.direction)) <= tolerance;
   passage.enter = {0, at_entry ? passage.enter.normal : start.normal * solid.rotation};
-  const bool at_exit = passage.leave.time * glm::dot(passage.leave.normal, line.direction) <= tolerance;
-  return glm::dot(passage.enter.normal, line.direction) < -parallel && !at_exit ? Start::enters : Start::leaves;
+  const double inward = -glm::dot(passage.enter.normal, line.direction);
+  const double outward = glm::dot(passage.leave.normal, line.direction);
+  const bool goes_in = passage.leave.time == unlimited || passage.leave.time * std::min(inward, outward) > tolerance;
+  return inward > parallel && goes_in ? Start::enters : Start::leaves;
 }
 
 }  // namespace

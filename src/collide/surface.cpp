@@ -12,25 +12,24 @@ SolidPath Surface::path(const SolidQuery& query, const dvec3& from, const dvec3&
   const dvec3 offset = from + direction * start - target_.offset;
   const dvec3 heading = direction * query.rotation;
   return {.path = {(offset * target_.rotation + box.centre) * inverse_scale_, local_direction(direction),
-                   (box.half + margin) * glm::abs(inverse_scale_), start},
+                   (box.half + margin + target_.noise) * glm::abs(inverse_scale_), start},
           .form = query.form,
           .map = scaled(glm::transpose(turn), target_.form.size),
           .shift = -offset * query.rotation - centre,
           .direction = heading,
-          .margin = margin,
+          .margin = margin + target_.noise,
           .against = local_direction(against),
           .back_face = parallel * largest(inverse_scale_)};
 }
 
 void Surface::around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const {
-  const double limit = distance + target_.noise;
-  kernels().near_surface(
-      data_, {local_point(point), glm::abs(target_.form.size)}, limit, [&](const Triangle& triangle) {
-        if (const Facet near = facet(triangle); squared(near.nearest_to(point).point) <= squared(distance)) {
-          visit(near);
-        }
-        return true;
-      });
+  const Path box{local_point(point), dvec3(0), (distance + target_.noise) * glm::abs(inverse_scale_)};
+  kernels().box_surface(data_, box, [&](const Triangle& triangle) {
+    if (const Facet near = facet(triangle); squared(near.nearest_to(point).point) <= squared(distance)) {
+      visit(near);
+    }
+    return true;
+  });
 }
 
 dvec3 Surface::most_opposing(const Contact& contact, const dvec3& known, const dvec3& motion, bool both_sides) const {
@@ -43,23 +42,29 @@ dvec3 Surface::most_opposing(const Contact& contact, const dvec3& known, const d
   return best;
 }
 
-Hit Surface::hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact,
-                 const dvec3& motion, bool both_sides) const {
+Hit Surface::hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact) {
   const dvec3 weights = facet.nearest_to(contact.point).weights;
-  // A contact along the triangle's own normal is with its face, wherever on it the point lies.
-  const bool on_edge = glm::dot(face, contact.normal) < 1 - 1e-12;
-  Hit hit = make_hit(contact.distance, origin + contact.point, contact.normal,
-                     on_edge ? most_opposing(contact, face, motion, both_sides) : face);
+  Hit hit = make_hit(contact.distance, origin + contact.point, contact.normal, face);
   hit.triangle = facet.number;
   hit.barycentric = {weights.x, weights.y, weights.z};
   hit.back_face = face != facet.front;
   return hit;
 }
 
+Hit Surface::hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact,
+                 const dvec3& motion, bool both_sides) const {
+  Hit result = hit(facet, face, origin, contact);
+  // A contact along the triangle's own normal is with its face, wherever on it the point lies.
+  if (glm::dot(face, contact.normal) < 1 - 1e-12) {
+    result.surface_normal = from_glm(most_opposing(contact, face, motion, both_sides) + 0.0);
+  }
+  return result;
+}
+
 bool overlaps_surface(const SolidQuery& query, const Surface& surface) {
   const double tolerance = surface.target().tolerance(query.size);
   bool found = false;
-  const SolidPath path = surface.path(query, dvec3(0), dvec3(0), dvec3(0), surface.target().noise);
+  const SolidPath path = surface.path(query, dvec3(0), dvec3(0), dvec3(0), 0);
   kernels().overlap_surface(surface.data(), path, [&](const Triangle& triangle) {
     found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);
     return !found;

@@ -55,7 +55,7 @@ class Surface {
   [[nodiscard]] SolidPath path(const SolidQuery& query, const dvec3& from, const dvec3& direction, const dvec3& against,
                                double margin) const;
 
-  // Visits the triangles within `distance` of `point`, in no set order.
+  // Visits the triangles within `distance` of `point`, in an order that depends on the surface alone.
   void around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const;
 
   // Of the triangles that meet at a contact on an edge or a corner, the normal that most opposes `motion`.
@@ -63,6 +63,8 @@ class Surface {
                                     bool both_sides) const;
 
   // The hit for a contact with one of its triangles, which the query meets from the side `face`.
+  [[nodiscard]] static Hit hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact);
+  // The same for a query that moves: at an edge the surface normal may be a neighbour's.
   [[nodiscard]] Hit hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact,
                         const dvec3& motion, bool both_sides) const;
 

@@ -1,102 +1,234 @@
 // The way out of a surface, for a solid that overlaps it.
+//
+// A single triangle's least push often leads into its neighbour. So the overlapped triangles are taken in convex
+// patches, each as one shape, which makes the answer independent of how finely a floor or an edge is cut up.
+#include <ranges>
+
 #include "collide/push_out.hpp"
 #include "collide/surface.hpp"
 
 namespace sonde::detail {
 namespace {
 
-// An overlapped triangle.
-struct Sunk {
-  Facet facet;
-  dvec3 face;    // The side that it pushes toward.
-  double depth;  // Below its plane.
+// Overlapped triangles that all lie behind one another's planes.
+class Patch {
+ public:
+  Patch(const Encounter& encounter, const dvec3& position)  // NOLINT(*-member-init): filled as it grows.
+      : encounter_(encounter), query_(encounter.query_at(position)) {
+    gather();
+    if (count_ > 0) {
+      keep_convex();
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+
+  // The patch's own least push if that is sound, or else the least that clears one of its planes.
+  [[nodiscard]] Way way_out() {
+    const std::size_t flattest = index_of_least([&](std::size_t i) { return members_[i].depth; });
+    const Member& member = members_[flattest];
+    const dvec3 lowest = query_.support(-member.face) + member.face * (member.depth - query_.radius);
+    Contact contact{-member.depth, member.face, lowest};
+    const std::size_t overlapped = count_;
+// A push that leads into a neighbour on the same convex patch is tried again with that neighbour.
+    for (int round = 0; round < max_growth; ++round) {
+      const Contact own = separation(query_, Convex::cloud(std::span(corners_).first(3 * count_)));
+      if (own.distance <= contact.distance + 1e-3 * encounter_.tolerance) {
+        contact.point = glm::dot(own.normal, contact.normal) > 1 - 1e-12 ? own.point : contact.point;
+        break;
+      }
+      const Exit exit = try_exit(own);
+      contact = exit == Exit::open ? own : contact;
+      if (exit != Exit::grown) {
+        break;
+      }
+    }
+    const bool snug = squared(facet(nearest_member(contact.point)).nearest_to(contact.point).point) <= squared(encounter_.tolerance);
+    count_ = overlapped;
+    contact_ = nearest_member(contact.point);
+    contact.point += facet(contact_).nearest_to(contact.point).point;
+    return {contact, snug};
+  }
+
+  // The triangle on which the last way out has its contact, and the side of it that pushes.
+  [[nodiscard]] Facet contact_facet() const { return facet(contact_); }
+  [[nodiscard]] const dvec3& contact_face() const { return members_[contact_].face; }
+
+ private:
+  // More are dealt with in later patches.
+  static constexpr std::size_t capacity = 192;
+  static constexpr int max_growth = 8;
+
+  enum class Exit : std::uint8_t { open, barred, grown };
+
+  struct Member {
+    dvec3 face;    // The side that it pushes toward.
+    double depth;  // Of the query below its plane.
+    std::uint32_t number;
+    bool flipped;
+    bool faces_query;
+  };
+
+  [[nodiscard]] Facet facet(std::size_t i) const {
+    return {Convex::triangle({corners_[3 * i], corners_[3 * i + 1], corners_[3 * i + 2]}),
+            members_[i].flipped ? -members_[i].face : members_[i].face, members_[i].number};
+  }
+
+  template <class Measure>
+  [[nodiscard]] std::size_t index_of_least(const Measure& measure) const {
+    return std::ranges::min(std::views::iota(std::size_t{0}, count_), {}, measure);
+  }
+
+  void gather() {
+    const Surface& surface = encounter_.surface;
+    const SolidPath path = surface.path(encounter_.query, query_.centre, dvec3(0), encounter_.against(), 0);
+    kernels().overlap_surface(surface.data(), path, [&](const Triangle& triangle) {
+      const Facet found = surface.facet(triangle);
+      if (stage(found) && members_[count_].depth > encounter_.tolerance &&
+          overlaps(query_, found.convex, encounter_.tolerance)) {
+        ++count_;
+      }
+      return count_ < capacity;
+    });
+  }
+
+  // Writes a triangle after the last member, unless it plays no part or there is no room.
+  bool stage(const Facet& found) {
+    if (count_ == capacity || encounter_.is_back_face(found)) {
+      return false;
+    }
+    const bool behind = glm::dot(found.front, query_.middle() - found.corner(0)) < 0;
+    const bool flipped = behind && encounter_.both_sides;
+    const dvec3 face = flipped ? -found.front : found.front;
+    const double depth = glm::dot(face, found.corner(0) - query_.support(-face)) + query_.radius;
+    members_[count_] = {face, depth, found.number, flipped, flipped || !behind};
+    for (int i = 0; i < 3; ++i) {
+      corners_[3 * count_ + static_cast<std::size_t>(i)] = found.corner(i);
+    }
+    return true;
+  }
+
+  void swap(std::size_t a, std::size_t b) {
+    std::swap(members_[a], members_[b]);
+    for (std::size_t i = 0; i < 3; ++i) {
+      std::swap(corners_[3 * a + i], corners_[3 * b + i]);
+    }
+  }
+
+  [[nodiscard]] bool is_behind(std::size_t a, std::size_t b) const {
+    const dvec3 heights = members_[b].face * dmat3(corners_[3 * a], corners_[3 * a + 1], corners_[3 * a + 2]);
+    return std::max({heights.x, heights.y, heights.z}) <=
+           glm::dot(members_[b].face, corners_[3 * b]) + encounter_.tolerance;
+  }
+
+  // Whether triangle `i` keeps the first `count` convex.
+  [[nodiscard]] bool fits(std::size_t i, std::size_t count) const {
+    return std::ranges::all_of(std::views::iota(std::size_t{0}, count),
+                               [&](std::size_t other) { return is_behind(i, other) && is_behind(other, i); });
+  }
+
+  // Grows the patch from the deepest triangle. Those that have the query's middle in front come first, so that the far
+  // side of a thin wall does not pull it through.
+  void keep_convex() {
+    swap(0, index_of_least([&](std::size_t i) { return std::pair(!members_[i].faces_query, -members_[i].depth); }));
+    std::size_t kept = 1;
+    for (std::size_t i = 1; i < count_; ++i) {
+      if (fits(i, kept)) {
+        swap(kept++, i);
+      }
+    }
+    count_ = kept;
+  }
+
+  [[nodiscard]] std::size_t nearest_member(const dvec3& point) const {
+    return index_of_least([&](std::size_t i) { return squared(facet(i).nearest_to(point).point); });
+  }
+
+  // Whether a push off an edge leads to the front and into the open: not into a neighbour, nor behind one.
+  Exit try_exit(const Contact& contact) {
+    const double near = 2 * encounter_.tolerance;
+    const auto pushes = [&](std::size_t i) {
+      return glm::dot(contact.normal, members_[i].face) >= -parallel &&
+             facet(i).reach(contact.point, contact.normal) >= -near;
+    };
+    const auto members = std::views::iota(std::size_t{0}, count_);
+    const auto pusher = std::ranges::find_if(members, pushes);
+    if (pusher == members.end()) {
+      return Exit::barred;
+    }
+    const std::size_t before = count_;
+    bool barred = false;
+    encounter_.surface.around(contact.point, encounter_.tolerance, [&](const Facet& other) {
+      if (other.reach(contact.point, members_[*pusher].face) > near) {
+        barred = true;
+      } else if (other.reach(contact.point, contact.normal) > near) {
+        const bool joins = stage(other) && fits(count_, count_);
+        count_ += joins ? 1 : 0;
+        barred = barred || !joins;
+      }
+    });
+    if (barred) {
+      count_ = before;
+      return Exit::barred;
+    }
+    return count_ > before ? Exit::grown : Exit::open;
+  }
+
+  const Encounter& encounter_;
+  Convex query_;
+  std::size_t count_ = 0;
+  std::size_t contact_ = 0;
+  std::array<Member, capacity> members_;
+  std::array<dvec3, 3 * capacity> corners_;
 };
 
-// Triangles that have the query's middle in front come first, so that the far side of a thin wall does not pull it
-// through. The first push is the shallowest, which is the way off a convex edge; later ones are the deepest, which
-// settles a hollow in few steps.
-std::optional<Sunk> choose_triangle(const Encounter& encounter, const dvec3& position, bool first) {
-  const Surface& surface = encounter.surface;
-  const Convex query = encounter.query_at(position);
-  const dvec3 middle = query.middle();
-  std::optional<Sunk> chosen;
-  std::pair best(false, -unlimited);
-  const SolidPath path = surface.path(encounter.query, position, dvec3(0), encounter.against(), surface.target().noise);
-  kernels().overlap_surface(surface.data(), path, [&](const Triangle& triangle) {
-    const Facet facet = surface.facet(triangle);
-    const bool in_front = glm::dot(facet.front, middle - facet.corner(0)) >= 0;
-    const dvec3 face = in_front || !encounter.both_sides ? facet.front : -facet.front;
-    const double depth = glm::dot(face, facet.corner(0) - query.support(-face)) + query.radius;
-    const std::pair rank(in_front || encounter.both_sides, first ? -depth : depth);
-    if (rank > best && !encounter.is_back_face(facet) && overlaps(query, facet.convex, encounter.tolerance)) {
-      best = rank;
-      chosen = {facet, face, depth};
+// What stops the query on a move from a free position.
+std::optional<Contact> first_stop(const Encounter& encounter, const dvec3& from, const dvec3& direction, double limit) {
+  std::optional<Contact> first;
+  std::uint32_t number = ~0U;
+  encounter.cast(from, Heading::along(direction), limit, [&](const Facet& facet, const Meeting& meeting) {
+    // Rounding can leave the shape a hair deeper than touching; it must then go no farther.
+    const Contact met = meeting.type == Meeting::Type::hit ? meeting.contact : Contact{0, -direction};
+    if (met.distance < limit || facet.number < number) {
+      first = met;
+      number = facet.number;
+      limit = met.distance;
     }
     return true;
   });
-  return chosen;
-}
-
-// Whether a push off an edge of the triangle leads into the open, and not into a neighbour or behind one.
-bool leads_out(const Encounter& encounter, const Sunk& sunk, const Contact& contact) {
-  const double tolerance = encounter.tolerance;
-  bool open = glm::dot(contact.normal, sunk.face) >= -parallel;
-  if (open) {
-    encounter.surface.around(contact.point, tolerance, [&](const Facet& other) {
-      open = open && other.reach(contact.point, contact.normal) <= 2 * tolerance &&
-             other.reach(contact.point, sunk.face) <= 2 * tolerance;
-    });
-  }
-  return open;
-}
-
-// The triangle's own least push if that is sound, or else the push out of its whole plane.
-Contact way_out(const Encounter& encounter, const Sunk& sunk, const dvec3& position) {
-  const Contact own = separation(encounter.query_at(position), sunk.facet.convex);
-  if (-own.distance < sunk.depth - 1e-3 * encounter.tolerance && leads_out(encounter, sunk, own)) {
-    return own;
-  }
-  return {-sunk.depth, sunk.face, own.point};
+  return first;
 }
 
 }  // namespace
 
 std::optional<Hit> Encounter::initial_overlap(bool mtd) const {
-  const std::optional<Sunk> sunk = choose_triangle(*this, dvec3(0), true);
-  if (!sunk) {
+  std::optional<Hit> result;
+  const auto overlap = [&](const dvec3& position) -> std::optional<Way> {
+    Patch patch(*this, position);
+    if (patch.empty()) {
+      return std::nullopt;
+    }
+    const Way way = patch.way_out();
+    if (!result) {
+      result = Surface::hit(patch.contact_facet(), patch.contact_face(), query.position, way.contact);
+    }
+    return way;
+  };
+  const std::optional<Way> first = overlap(dvec3(0));
+  if (!first || !result) {
     return std::nullopt;
   }
-  Contact contact = way_out(*this, *sunk, dvec3(0));
-  Hit result = surface.hit(sunk->facet, sunk->face, query.position, contact, -contact.normal, both_sides);
-  result.initial_overlap = true;
-  if (!mtd) {
-    result.distance = 0;
-    result.normal = from_glm(opposing(query.heading.direction));
-    return result;
+  Contact contact{0, opposing(query.heading.direction)};
+  if (mtd) {
+    const auto stop = [&](const dvec3& from, const dvec3& direction, double limit) {
+      return first_stop(*this, from, direction, limit);
+    };
+    const dvec3 push = push_out(*first, {overlap, stop, query.size}).translation;
+    contact = squared(push) > 0 ? Contact{-glm::length(push), unit(push)} : first->contact;
   }
-  const auto overlap = [&](const dvec3& position) {
-    const std::optional<Sunk> next = choose_triangle(*this, position, false);
-    return next ? std::optional(way_out(*this, *next, position)) : std::nullopt;
-  };
-  const auto stop = [&](const dvec3& from, const dvec3& direction, double limit) {
-    std::optional<Contact> first;
-    std::uint32_t number = ~0U;
-    cast(from, Heading::along(direction), limit, [&](const Facet& facet, const Meeting& meeting) {
-      // Rounding can leave the shape a hair deeper than touching; it must then go no farther.
-      const Contact met = meeting.type == Meeting::Type::hit ? meeting.contact : Contact{0, -direction};
-      if (met.distance < limit || facet.number < number) {
-        first = met;
-        number = facet.number;
-        limit = met.distance;
-      }
-      return true;
-    });
-    return first;
-  };
-  const dvec3 push = push_out(contact, {overlap, stop, query.size}).translation;
-  contact = squared(push) > 0 ? Contact{-glm::length(push), unit(push)} : contact;
-  result.distance = tidy(contact.distance);
-  result.normal = from_glm(contact.normal + 0.0);
+  result->initial_overlap = true;
+  result->distance = tidy(contact.distance);
+  result->normal = from_glm(contact.normal + 0.0);
   return result;
 }
 

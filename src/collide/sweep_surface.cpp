@@ -25,17 +25,39 @@ bool is_thin(const SolidQuery& query, double tolerance) {
 
 // A shape with no thickness that comes down on a seam only touches the triangles on both sides of it, and would slip
 // through. Given a little, it does not.
-Meeting meet_thickened(Convex query, const Facet& facet, const Heading& heading, double tolerance, double limit) {
-  const double extra = 2 * tolerance;
-  query.radius += extra;
-  const std::optional<Contact> first = first_contact(query, facet.convex, heading, tolerance, limit);
-  if (!first) {
+Meeting meet_thickened(const Convex& query, const Facet& facet, const Heading& heading, double tolerance,
+                       double limit) {
+  const double run_up = 1000 * tolerance;
+  Convex moved = query;
+  moved.radius += 2 * tolerance;
+  moved.centre -= heading.direction * run_up;
+  const std::optional<Contact> first = first_contact(moved, facet.convex, heading, tolerance, limit + run_up);
+  if (!first || first->distance <= 0) {
     return {};
   }
-  const double speed =
-      std::max(-glm::dot(first->normal, heading.direction), std::abs(glm::dot(facet.front, heading.direction)));
-  const double time = first->distance + extra / speed;
-  return time * speed > tolerance ? Meeting{Meeting::Type::hit, {tidy(time), first->normal, first->point}} : Meeting{};
+  // From there, close the gap that the thickness left, or come as near as the line does.
+  Contact best{std::max(first->distance - run_up, 0.0), first->normal, first->point};
+  double time = best.distance;
+  double least = 3 * tolerance;
+  moved = query;
+  for (int step = 0; step < 8; ++step) {
+    moved.centre = query.centre + heading.direction * time;
+    const Contact near = separation(moved, facet.convex);
+    const double speed = -glm::dot(near.normal, heading.direction);
+    if (near.distance >= least) {
+      break;
+    }
+    least = near.distance;
+    const bool has_normal = near.distance > 1e-3 * tolerance && speed > parallel;
+    best = {time, has_normal ? near.normal : best.normal, near.point};
+    if (!has_normal || (time == 0 && least <= tolerance)) {
+      break;
+    }
+    time += near.distance / speed;
+  }
+  // It must be able to leave the back of a triangle that it has been stopped at from the front.
+  const bool leaving = best.distance == 0 && (least > tolerance || glm::dot(facet.front, heading.direction) > 0);
+  return leaving ? Meeting{} : Meeting{Meeting::Type::hit, {tidy(best.distance), best.normal, best.point}};
 }
 
 // The triangle's plane settles most cases with one support point.
@@ -58,7 +80,7 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
     if (speed <= parallel) {
       return {};
     }
-    if (thin) {
+    if (thin && rate < 0) {
       if (const Contact start = separation(query, facet.convex); start.distance <= tolerance) {
         return {Meeting::Type::hit, {0, face, start.point}};
       }

@@ -10,8 +10,8 @@
 
 namespace sonde::detail {
 
-// In the order of `Geometry`'s alternatives, then a single triangle of a surface, then no geometry at all.
-enum class Kind : std::uint8_t { sphere, capsule, cylinder, box, hull, plane, mesh, field, triangle, none };
+// In the order of `Geometry`'s alternatives, then one and several triangles of a surface, then no geometry at all.
+enum class Kind : std::uint8_t { sphere, capsule, cylinder, box, hull, plane, mesh, field, triangle, cloud, none };
 
 struct GeometryData {
   dvec3 centre{0};  // Of the box around it.

@@ -116,8 +116,7 @@ class Inquiry {
       return {2, Reason::too_short, tidy(farther->distance - request_.limit)};
     }
     const Collider& collider = view_.state.collider(id);
-    const auto [position, rotation] = view_.state.placement(collider, id);
-    const Target target(collider.form(), position, rotation, request_.position());
+    const Target target = collider.target(view_.state.placement(collider, id), request_.position());
     return {1, Reason::passes, closest_approach(swept_solid(request_), target, request_.limit)};
   }
 

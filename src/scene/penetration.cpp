@@ -64,10 +64,6 @@ class Verdicts {
   Known post_;
 };
 
-std::optional<Contact> contact_of(const Result<Hit>& hit) {
-  return hit ? std::optional(Contact{hit->distance, to_glm(hit->normal)}) : std::nullopt;
-}
-
 Result<Penetration> resolve(const View& view, const OverlapRequest& request, const Filter& filter) {
   const Verdicts verdicts(filter);
   const auto moved = [&](const dvec3& offset) {
@@ -76,12 +72,17 @@ Result<Penetration> resolve(const View& view, const OverlapRequest& request, con
     return query;
   };
   const auto deepest = [&](const dvec3& offset) {
-    return contact_of(collect<ClosestCollector>(view, DepthRequest{OverlapRequest(moved(offset))}, verdicts.filter()));
+    const Result<Hit> hit =
+        collect<ClosestCollector>(view, DepthRequest{OverlapRequest(moved(offset))}, verdicts.filter());
+    // Once several obstacles push, each may have asked for more than the others leave needed.
+    return hit ? std::optional(Way{{hit->distance, to_glm(hit->normal)}, offset == dvec3(0)}) : std::nullopt;
   };
   const auto stop = [&](const dvec3& from, const dvec3& direction, double limit) {
-    return contact_of(collect<ClosestCollector>(view, SweepRequest(moved(from), direction, limit), verdicts.filter()));
+    const Result<Hit> hit =
+        collect<ClosestCollector>(view, SweepRequest(moved(from), direction, limit), verdicts.filter());
+    return hit ? std::optional(Contact{hit->distance, to_glm(hit->normal)}) : std::nullopt;
   };
-  const std::optional<Contact> first = deepest(dvec3(0));
+  const std::optional<Way> first = deepest(dvec3(0));
   if (!first) {
     return Penetration{};
   }

@@ -8,8 +8,9 @@
 namespace sonde::detail {
 
 // The stage before the callbacks that stops a shape, or `reported`. `shape` is read only if the filter has data.
-inline Reason first_stages(const Filter& filter, const Collider& collider, const Shape* shape) {
-  if (!(collider.type == BodyType::static_body ? filter.include_static : filter.include_dynamic)) {
+[[gnu::always_inline]] inline Reason first_stages(const Filter& filter, const Collider& collider, const Shape* shape) {
+  if (!(filter.include_static && filter.include_dynamic) &&
+      !(collider.type == BodyType::static_body ? filter.include_static : filter.include_dynamic)) {
     return Reason::type;
   }
   if ((filter.layers.bits() >> collider.layer & 1U) == 0) {
@@ -68,13 +69,32 @@ class Pipeline {
   // Offers every shape of the scene that the query may meet.
   void run(const View& view) {
     const CallbackGuard guard(view, filter_);
-    const auto visit = [&](ColliderId id) { return offer(view.state, id); };
-    for (const ColliderId id : view.state.planes()) {
-      if (!visit(id)) {
+    const State& state = view.state;
+    const auto visit = [&](ColliderId id) { return offer(state, id); };
+    if (!std::ranges::all_of(state.planes(), visit)) {
+      return;
+    }
+    Forest forest{{}, filter_.layers.bits()};
+    for (std::uint32_t part = 0; part < forest.trees.size(); ++part) {
+      const DynamicTree& tree = state.tree(part);
+      if (tree.empty() || !(part == 0 ? filter_.include_static : filter_.include_dynamic)) {
+        continue;
+      }
+      // A lone shape, such as a level, would only have its box tested twice.
+      if (tree.sole_item() == no_ref) {
+        forest.trees[part] = &tree;
+      } else if (!visit(tree.sole_item() + part * second_tree)) {
         return;
       }
     }
-    request_.walk(view.state.forest(filter_), search_.limit, visit);
+    if (forest.trees[0] == nullptr && forest.trees[1] == nullptr) {
+      return;
+    }
+    if (Collector::mode == Mode::all && !has_callbacks_) {
+      walk_ahead(state, forest);
+    } else {
+      request_.walk(forest, search_.limit, visit);
+    }
   }
 
   // These return whether the query goes on.
@@ -84,14 +104,13 @@ class Pipeline {
     return offer(collider, needs_shape_ ? &state.shape(id) : nullptr, [&] { return state.placement(collider, id); });
   }
 
-  template <class Placement>
-  bool offer(const Collider& collider, const Shape* shape, const Placement& placement) {
+  template <class Place>
+  bool offer(const Collider& collider, const Shape* shape, const Place& placement) {
     if (first_stages(filter_, collider, shape) != Reason::reported) {
       return true;
     }
     collider_ = &collider;
-    const auto [position, rotation] = placement();
-    const Target target(collider.form(), position, rotation, request_.position());
+    const Target target = collider.target(placement(), request_.position());
     if (has_callbacks_) {
       test_with_callbacks(target, *shape);
     } else {
@@ -102,6 +121,28 @@ class Pipeline {
 
  private:
   static constexpr Verdict default_verdict = Collector::mode == Mode::all ? Verdict::touch : Verdict::block;
+
+  // When no hit can shorten the query, its tests are put off while the shapes are fetched from memory.
+  void walk_ahead(const State& state, const Forest& forest) {
+    std::array<ColliderId, 32> waiting;
+    std::size_t count = 0;
+    const auto flush = [&] {
+      for (const ColliderId id : std::span(waiting).first(std::exchange(count, 0))) {
+        offer(state, id);
+      }
+    };
+    request_.walk(forest, search_.limit, [&](ColliderId id) {
+      const Collider& collider = state.collider(id);
+      __builtin_prefetch(&collider.position);
+      __builtin_prefetch(&collider.kind);
+      waiting[count++] = id;
+      if (count == waiting.size()) {
+        flush();
+      }
+      return true;
+    });
+    flush();
+  }
 
   static bool counts(Verdict verdict) {
     return verdict == Verdict::block || (verdict == Verdict::touch && Collector::mode != Mode::closest);

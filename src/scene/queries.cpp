@@ -23,9 +23,7 @@ auto with_shape(const Shape& target, const Query& query, const Filter& filter, c
   });
 }
 
-std::pair<dvec3, dmat3> placement_of(const Shape& shape) {
-  return {to_glm(shape.pose.position), glm::mat3_cast(to_glm(shape.pose.rotation))};
-}
+Placement placement_of(const Shape& shape) { return {to_glm(shape.pose.position), to_glm(shape.pose.rotation)}; }
 
 template <class Request, class Collector, class Query>
 typename Collector::Answer ask(const Shape& target, const Query& query, const Filter& filter) {
@@ -109,8 +107,8 @@ Result<Hit> closest_point(const Shape& target, const Point& point) {
 Result<Hit> distance(const Shape& target, const Volume& volume) {
   return with_shape<OverlapRequest>(
       target, volume, no_filter, [](const OverlapRequest& request, const CheckedShape& checked) {
-        const auto [position, rotation] = placement_of(checked.shape);
-        const Hit hit = detail::distance(request.query, Target(checked.form, position, rotation, request.position()));
+        const Target posed(checked.form, Scale::of(checked.form), placement_of(checked.shape), request.position());
+        const Hit hit = detail::distance(request.query, posed);
         return hit.distance != unlimited ? Result(hit) : Result<Hit>();
       });
 }

@@ -93,12 +93,13 @@ void State::place(ColliderId id, const Collider& collider) {
     return;
   }
   const Form form = collider.form();
-  const auto [position, rotation] = placement(collider, id);
+  const auto [position, turn] = placement(collider, id);
+  const dmat3 rotation = glm::mat3_cast(turn);
   // A pass over the vertices pays only for a hull that stays put.
   const bool tight = form.kind == Kind::hull && collider.type == BodyType::static_body;
   const Extent box = tight ? tight_hull_extent(form, rotation) : turned_extent(form, rotation);
   // The last term covers the rounding of an offset far larger than the box.
-  const double pad = 2 * touch_of(form) + 1e-14 * (largest(position) + largest(box.centre) + largest(box.half));
+  const double pad = 2 * collider.scale.touch + 1e-14 * (largest(position) + collider.scale.reach);
   part(id).tree.put({Aabb::around(position + box.centre, box.half + pad), id % second_tree, 1U << collider.layer});
 }
 

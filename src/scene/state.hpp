@@ -21,21 +21,26 @@ struct alignas(64) Collider {
   const GeometryData* data = nullptr;
   std::uint64_t generation = 0;
   std::uint64_t user_data = 0;
+  Scale scale{};
   std::uint32_t body_index = 0;
   ShapeNumber number = 0;
   ColliderId next = no_ref;  // The body's shape with the next lower number, or the next free collider.
   Kind kind = Kind::none;
   BodyType type = BodyType::static_body;
   std::uint8_t layer = 0;
-  bool enabled = true;
-  bool is_offset = false;  // The shape has a pose of its own within the body.
+  bool enabled : 1 = true;
+  bool is_offset : 1 = false;  // The shape has a pose of its own within the body.
 
   void set_form(const Form& form) {
     size = form.size;
     data = form.data;
     kind = form.kind;
+    scale = Scale::of(form);
   }
   [[nodiscard]] Form form() const { return {size, data, kind}; }
+  [[nodiscard]] Target target(const Placement& at, const dvec3& query_position) const {
+    return {form(), scale, at, query_position};
+  }
   [[nodiscard]] BodyId body() const { return {body_index, generation}; }
   [[nodiscard]] bool can_be_hit() const { return enabled && type != BodyType::trigger && kind != Kind::none; }
 };
@@ -87,21 +92,15 @@ class State {
   [[nodiscard]] std::span<const ColliderId> planes() const {
     return has_planes_ ? std::span(*planes_) : std::span<const ColliderId>();
   }
-  [[nodiscard]] Forest forest(const Filter& filter) const {
-    const auto tree = [&](std::size_t i, bool wanted) {
-      return wanted && !parts_[i].tree.empty() ? &parts_[i].tree : nullptr;
-    };
-    return {{tree(0, filter.include_static), tree(1, filter.include_dynamic)}, filter.layers.bits()};
-  }
+  [[nodiscard]] const DynamicTree& tree(std::size_t part) const { return parts_[part].tree; }
 
   // Where a collider's shape is in the world.
-  [[nodiscard]] std::pair<dvec3, dmat3> placement(const Collider& collider, ColliderId id) const {
+  [[nodiscard]] Placement placement(const Collider& collider, ColliderId id) const {
     if (!collider.is_offset) {
-      return {collider.position, glm::mat3_cast(collider.rotation)};
+      return {collider.position, collider.rotation};
     }
     const Pose& local = shape(id).pose;
-    return {collider.position + collider.rotation * to_glm(local.position),
-            glm::mat3_cast(collider.rotation * to_glm(local.rotation))};
+    return {collider.position + collider.rotation * to_glm(local.position), collider.rotation * to_glm(local.rotation)};
   }
 
   [[nodiscard]] Error check_moves(std::span<const BodyPose> moves) const;

@@ -18,45 +18,50 @@ namespace {
 
 HWY_FLATTEN void cast_forest(const Forest& forest, const Path& path, const double& limit, ItemVisitor visit) {
   CastProbe probe(path, limit);
-  walk<true>(forest, probe, visit);
+  walk(forest, probe, visit);
 }
 
 HWY_FLATTEN void near_forest(const Forest& forest, const Centre& centre, const double& limit, ItemVisitor visit) {
   NearProbe probe(centre, limit);
-  walk<true>(forest, probe, visit);
+  walk(forest, probe, visit);
 }
 
 HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, ItemVisitor visit) {
   BoxProbe probe(path);
-  walk<false>(forest, probe, visit);
+  walk(forest, probe, visit);
 }
 
 HWY_FLATTEN void ray_surface(const SurfaceData& surface, const Path& path, bool both_sides, const double& limit,
                              TriangleVisitor visit) {
   RayProbe probe(surface, path, both_sides, limit);
-  walk<true>(surface, probe, visit);
+  walk(surface, probe, visit);
 }
 
 HWY_FLATTEN void cast_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
                               TriangleVisitor visit) {
   SolidProbe<true> probe(surface, solid, limit);
-  walk<true>(surface, probe, visit);
+  walk(surface, probe, visit);
 }
 
 HWY_FLATTEN void near_surface(const SurfaceData& surface, const Centre& centre, const double& limit,
                               TriangleVisitor visit) {
   NearProbe probe(centre, limit);
-  walk<true>(surface, probe, visit);
+  walk(surface, probe, visit);
+}
+
+HWY_FLATTEN void box_surface(const SurfaceData& surface, const Path& path, TriangleVisitor visit) {
+  BoxProbe probe(path);
+  walk(surface, probe, visit);
 }
 
 HWY_FLATTEN void overlap_surface(const SurfaceData& surface, const SolidPath& solid, TriangleVisitor visit) {
   SolidProbe<false> probe(surface, solid);
-  walk<false>(surface, probe, visit);
+  walk(surface, probe, visit);
 }
 
 const Kernels* table() {
-  static constexpr Kernels kernels{cast_forest,    near_forest,     ray_surface,  cast_surface, near_surface,
-                                   overlap_forest, overlap_surface, hull_support, hull_chord};
+  static constexpr Kernels kernels{cast_forest,    near_forest, ray_surface,     cast_surface, near_surface,
+                                   overlap_forest, box_surface, overlap_surface, hull_support, hull_chord};
   return &kernels;
 }
 

@@ -71,6 +71,7 @@ struct Kernels {
 
   // These visit in an order that depends on the tree alone.
   void (*overlap_forest)(const Forest&, const Path&, ItemVisitor);
+  void (*box_surface)(const SurfaceData&, const Path&, TriangleVisitor);
   void (*overlap_surface)(const SurfaceData&, const SolidPath&, TriangleVisitor);
 
   // The first vertex that lies farthest in a direction.

@@ -18,7 +18,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, width>;
 using Floats = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
+using WordTag = hn::RebindToSigned<Tag>;
+using Words = hn::Vec<WordTag>;
 inline constexpr Tag tag;
+inline constexpr WordTag word_tag;
 inline constexpr unsigned step = hn::MaxLanes(tag);
 
 // Generous bounds on the relative error of one float operation, and of the dozen or so in a test.
@@ -37,12 +40,18 @@ HWY_INLINE unsigned bits(Mask mask) {
   return bytes[0];
 }
 
+// What a test finds in each lane: whether that may matter, and a lower bound on its distance.
+struct Lanes {
+  Mask open;
+  Floats key;
+};
+
 // Runs `test(first lane)` over all eight lanes, and returns a bit for each that passed.
 template <class Test>
 HWY_INLINE unsigned passing(const Test& test) {
   unsigned mask = 0;
   for (unsigned first = 0; first < width; first += step) {
-    mask |= bits(test(first)) << first;
+    mask |= bits(test(first).open) << first;
   }
   return mask;
 }
@@ -90,9 +99,21 @@ HWY_INLINE Vectors highs(const Node& node, unsigned first) {
   return {load(node.rows[1], first), load(node.rows[3], first), load(node.rows[5], first)};
 }
 
-HWY_INLINE Vectors corners(const TrianglePack& pack, unsigned corner, unsigned first) {
-  const auto& rows = pack.corners[corner];
-  return {load(rows[0], first), load(rows[1], first), load(rows[2], first)};
+using Corners = std::array<Vectors, 3>;
+
+HWY_INLINE Vectors lows(const Corners& p) {
+  return {least(p[0].x, p[1].x, p[2].x), least(p[0].y, p[1].y, p[2].y), least(p[0].z, p[1].z, p[2].z)};
+}
+
+HWY_INLINE Vectors highs(const Corners& p) {
+  return {most(p[0].x, p[1].x, p[2].x), most(p[0].y, p[1].y, p[2].y), most(p[0].z, p[1].z, p[2].z)};
+}
+
+HWY_INLINE Corners corners(const TrianglePack& pack, unsigned first) {
+  const auto corner = [&](const std::array<Row, 3>& rows) HWY_ATTR {
+    return Vectors{load(rows[0], first), load(rows[1], first), load(rows[2], first)};
+  };
+  return {corner(pack.corners[0]), corner(pack.corners[1]), corner(pack.corners[2])};
 }
 
 }  // namespace sonde::detail::HWY_NAMESPACE

@@ -41,7 +41,6 @@ struct Window {
 template <bool Moving>
 class SolidProbe : public std::conditional_t<Moving, CastProbe, BoxProbe> {
   using Base = std::conditional_t<Moving, CastProbe, BoxProbe>;
-  using Corners = std::array<Vectors, 3>;
 
  public:
   template <class... Limit>
@@ -70,38 +69,41 @@ class SolidProbe : public std::conditional_t<Moving, CastProbe, BoxProbe> {
     }
   }
 
-  HWY_INLINE unsigned boxes(const Node& node, Row& keys) const {
-    const unsigned mask = Base::boxes(node, keys);
-    return mask == 0 ? 0 : mask & passing([&](unsigned first) HWY_ATTR { return finer_boxes(node, keys, first); });
+  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
+    if constexpr (Moving) {
+      Window<Moving> window;
+      this->times(node, first, window.enter, window.leave);
+      if (!window.shut()) {
+        narrow_by_box(window, lows(node, first), highs(node, first));
+      }
+      return {window.open(), window.enter};
+    } else {
+      return Base::boxes(node, first);
+    }
   }
 
-  HWY_INLINE unsigned triangles(const TrianglePack& pack, Row& keys) const {
-    return passing([&](unsigned first) HWY_ATTR {
-      const Corners raw{corners(pack, 0, first), corners(pack, 1, first), corners(pack, 2, first)};
-      const Corners p{mapped(map_, raw[0], all(shift_)), mapped(map_, raw[1], all(shift_)),
-                      mapped(map_, raw[2], all(shift_))};
-      Window<Moving> window{hn::IfThenElseZero(faces_away(raw), all(far_away)), all(this->reach)};
-      narrow_by_own_axes(window,
-                         {least(p[0].x, p[1].x, p[2].x), least(p[0].y, p[1].y, p[2].y), least(p[0].z, p[1].z, p[2].z)},
-                         {most(p[0].x, p[1].x, p[2].x), most(p[0].y, p[1].y, p[2].y), most(p[0].z, p[1].z, p[2].z)});
-      if (!window.shut()) {
-        switch (kind_) {
-          case Kind::box:
-            narrow_by_triangle<Kind::box>(window, p);
-            break;
-          case Kind::cylinder:
-            narrow_by_triangle<Kind::cylinder>(window, p);
-            break;
-          case Kind::hull:
-            narrow_by_triangle<Kind::hull>(window, p);
-            break;
-          default:
-            narrow_by_triangle<Kind::capsule>(window, p);
-        }
+  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
+    const Corners raw = corners(pack, first);
+    const Corners p{mapped(map_, raw[0], all(shift_)), mapped(map_, raw[1], all(shift_)),
+                    mapped(map_, raw[2], all(shift_))};
+    Window<Moving> window{hn::IfThenZeroElse(hn::AndNot(faces_away(raw), there), all(far_away)), all(this->reach)};
+    narrow_by_own_axes(window, lows(p), highs(p));
+    if (!window.shut()) {
+      switch (kind_) {
+        case Kind::box:
+          narrow_by_triangle<Kind::box>(window, p);
+          break;
+        case Kind::cylinder:
+          narrow_by_triangle<Kind::cylinder>(window, p);
+          break;
+        case Kind::hull:
+          narrow_by_triangle<Kind::hull>(window, p);
+          break;
+        default:
+          narrow_by_triangle<Kind::capsule>(window, p);
       }
-      store(window.enter, keys, first);
-      return window.open();
-    });
+    }
+    return {window.open(), window.enter};
   }
 
  private:
@@ -207,15 +209,9 @@ class SolidProbe : public std::conditional_t<Moving, CastProbe, BoxProbe> {
     }
   }
 
-  HWY_INLINE Mask finer_boxes(const Node& node, Row& keys, unsigned first) const {
-    const Vectors low = lows(node, first);
-    const Vectors high = highs(node, first);
+  HWY_INLINE void narrow_by_box(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
     const Vectors local_half = (high - low) * all(0.5F);
     const Vectors centre = mapped(map_, low + local_half, all(shift_));
-    Window<Moving> window{hn::Zero(tag), hn::Zero(tag)};
-    if constexpr (Moving) {
-      this->times(node, first, window.enter, window.leave);
-    }
     if (kind_ != Kind::sphere) {
       const Vectors half = mapped(abs_map_, local_half, all(glm::vec3(0)));
       narrow_by_own_axes(window, centre - half, centre + half);
@@ -227,8 +223,6 @@ class SolidProbe : public std::conditional_t<Moving, CastProbe, BoxProbe> {
           dot(abs({dot(axis, all(map_[0])), dot(axis, all(map_[1])), dot(axis, all(map_[2]))}), local_half);
       narrow<Kind::capsule>(window, axis, middle - radius, middle + radius);
     }
-    store(window.enter, keys, first);
-    return window.open();
   }
 
   const SolidPath& solid_;

@@ -1,4 +1,4 @@
-// The one traversal, which serves every kind of tree and of query.
+// The traversal, in two orders, which serves every kind of tree and of query.
 #if defined(SONDE_SIMD_TRAVERSE) == defined(HWY_TARGET_TOGGLE)
 #ifdef SONDE_SIMD_TRAVERSE
 #undef SONDE_SIMD_TRAVERSE
@@ -13,10 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
-struct Waiting {
-  Ref ref;
-  float key;
-};
+// A probe's `Order`.
+struct NearestFirst {};
+struct TreeOrder {};
 
 HWY_INLINE unsigned take_lowest(unsigned& mask) {
   const auto lane = static_cast<unsigned>(std::countr_zero(mask));
@@ -24,43 +23,71 @@ HWY_INLINE unsigned take_lowest(unsigned& mask) {
   return lane;
 }
 
-// Pushes two or more children and returns one more to visit now: if `Sorted`, in order of their keys.
-template <bool Sorted>
-HWY_INLINE Ref push_children(const Node& node, const Row& keys, unsigned lane, unsigned mask, Waiting*& top) {
-  Waiting nearest{node.children[lane], keys[lane]};
-  Waiting* const bottom = top;
-  do {
-    lane = take_lowest(mask);
-    Waiting other{node.children[lane], keys[lane]};
-    Waiting* place = top++;
-    if constexpr (Sorted) {
-      if (other.key < nearest.key) {
-        std::swap(other, nearest);
-      }
-      for (; place != bottom && place[-1].key < other.key; --place) {
-        *place = place[-1];
-      }
+// The lanes that passed a test, handed out nearest first. Finding the least each time has no branches to mispredict,
+// as sorting would, and most lanes are never asked for.
+class Ranking {
+ public:
+  template <class Test>
+  HWY_INLINE void fill(const Test& test) {
+    alignas(32) static constexpr std::array<std::int32_t, width> lanes{0, 1, 2, 3, 4, 5, 6, 7};
+    for (unsigned first = 0; first < width; first += step) {
+      const Lanes found = test(first);
+      // Floats order as their bits do. The lane takes the place of the lowest, which only rounds a bound down.
+      const Words rank = hn::OrAnd(hn::Load(word_tag, &lanes[first]), hn::BitCast(word_tag, found.key), all_words(-8));
+      ranks_[first / step] = hn::IfThenElse(hn::RebindMask(word_tag, found.open), rank, all_words(spent));
+      count_ = (first == 0 ? 0 : count_) + static_cast<unsigned>(hn::CountTrue(tag, found.open));
     }
-    *place = other;
-  } while (mask != 0);
-  return nearest.ref;
-}
+  }
 
-// Visits the leaves under `ref` whose boxes pass `probe`, until `leaf` returns false; then so does this.
+  [[nodiscard]] HWY_INLINE bool empty() const { return count_ == 0; }
+
+  // Takes out the nearest lane. False if that is beyond `reach`.
+  HWY_INLINE bool take(float reach, unsigned& lane) {
+    Words least = ranks_[0];
+    for (unsigned i = 1; i < ranks_.size(); ++i) {
+      least = hn::Min(least, ranks_[i]);
+    }
+    least = hn::MinOfLanes(word_tag, least);
+    for (Words& ranks : ranks_) {
+      ranks = hn::IfThenElse(ranks == least, all_words(spent), ranks);
+    }
+    --count_;
+    lane = static_cast<unsigned>(hn::GetLane(least)) % width;
+    return hn::GetLane(least) <= (std::bit_cast<std::int32_t>(reach) | 7);
+  }
+
+ private:
+  static constexpr std::int32_t spent = std::numeric_limits<std::int32_t>::max();
+  static HWY_INLINE Words all_words(std::int32_t value) { return hn::Set(word_tag, value); }
+
+  std::array<Words, width / step> ranks_;
+  unsigned count_;
+};
+
+// These visit the leaves under `ref` whose boxes pass `probe`, until `leaf` returns false; then so do they.
 //
-// `tree.node(ref)` gives a node. `probe.boxes(node, keys)` gives a bit for each child that may matter and, for a
-// sorted walk, a lower bound on its distance. Only children strictly beyond `probe.reach` are dropped, for ties count.
-template <bool Sorted, class Tree, class Probe, class Leaf>
-HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& leaf) {
-  std::array<Waiting, std::size_t{width} * max_depth> stack;  // NOLINT(*-member-init): filled as it grows.
+// `tree.node(ref)` gives a node, and `tree.test(node, probe, first)` the `Lanes` of its children.
+
+// Nearer children first. Only those strictly beyond `probe.reach` are dropped, for ties count.
+template <class Tree, class Probe, class Leaf>
+HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& leaf, NearestFirst /*order*/) {
+  struct Waiting {
+    Ranking ranking;
+    std::array<Ref, width> children;
+  };
+  std::array<Waiting, max_depth + 1> stack;
   Waiting* top = stack.data();
+  unsigned lane = 0;
   for (;;) {
     if ((ref & leaf_bit) == 0) {
       const Node& node = tree.node(ref);
-      alignas(32) Row keys;  // NOLINT(*-member-init): the probe fills it.
-      if (unsigned mask = tree.keep(node, probe.boxes(node, keys)); mask != 0) {
-        const unsigned lane = take_lowest(mask);
-        ref = mask == 0 ? node.children[lane] : push_children<Sorted>(node, keys, lane, mask, top);
+      Ranking ranking;
+      ranking.fill([&](unsigned first) HWY_ATTR { return tree.test(node, probe, first); });
+      if (!ranking.empty()) {
+        ranking.take(probe.reach, lane);
+        ref = node.children[lane];
+        *top = {ranking, node.children};
+        top += ranking.empty() ? 0 : 1;
         continue;
       }
     } else if (!leaf(ref & ~leaf_bit)) {
@@ -70,8 +97,31 @@ HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& le
       if (top == stack.data()) {
         return true;
       }
-      ref = (--top)->ref;
-    } while (Sorted && top->key > probe.reach);
+    } while (!(--top)->ranking.take(probe.reach, lane));
+    ref = top->children[lane];
+    top += top->ranking.empty() ? 0 : 1;
+  }
+}
+
+// In an order that depends on the tree alone.
+template <class Tree, class Probe, class Leaf>
+HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& leaf, TreeOrder /*order*/) {
+  std::array<Ref, std::size_t{width} * max_depth> stack;
+  Ref* top = stack.data();
+  for (;; ref = *--top) {
+    if ((ref & leaf_bit) == 0) {
+      const Node& node = tree.node(ref);
+      for (unsigned mask = passing([&](unsigned first) HWY_ATTR { return tree.test(node, probe, first); });
+           mask != 0;) {
+        *top = node.children[take_lowest(mask)];
+        tree.prefetch(*top++);
+      }
+    } else if (!leaf(ref & ~leaf_bit)) {
+      return false;
+    }
+    if (top == stack.data()) {
+      return true;
+    }
   }
 }
 

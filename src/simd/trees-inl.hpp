@@ -11,87 +11,113 @@
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
+template <class Data>
+HWY_INLINE void prefetch_whole(const Data& data) {
+  for (std::size_t offset = 0; offset < sizeof(Data); offset += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&data) + offset);
+  }
+}
+
 struct BodyTree {
   const DynamicTree& tree;
   std::uint32_t layers;
 
   [[nodiscard]] HWY_INLINE const Node& node(Ref ref) const { return tree.node(ref); }
+  HWY_INLINE void prefetch(Ref ref) const { prefetch_whole(tree.node((ref & leaf_bit) == 0 ? ref : 0)); }
 
-  [[nodiscard]] HWY_INLINE unsigned keep(const Node& node, unsigned mask) const {
-    if (layers == ~0U) {
-      return mask;
-    }
+  template <class Probe>
+  [[nodiscard]] HWY_INLINE Lanes test(const Node& node, const Probe& probe, unsigned first) const {
     const hn::RebindToUnsigned<Tag> words;
-    return mask & ~passing([&](unsigned first) HWY_ATTR {
-             const auto shared = hn::And(hn::Load(words, node.layers.data() + first), hn::Set(words, layers));
-             return hn::RebindMask(tag, hn::Eq(shared, hn::Zero(words)));
-           });
+    const auto shared = hn::And(hn::Load(words, &node.layers[first]), hn::Set(words, layers));
+    const Lanes found = probe.boxes(node, first);
+    return {hn::AndNot(hn::RebindMask(tag, shared == hn::Zero(words)), found.open), found.key};
   }
 };
 
-template <bool Sorted, class Probe>
+template <class Probe>
 HWY_INLINE void walk(const Forest& forest, Probe& probe, ItemVisitor visit) {
   for (std::uint32_t i = 0; i < forest.trees.size(); ++i) {
     if (forest.trees[i] == nullptr) {
       continue;
     }
     BodyTree tree{*forest.trees[i], forest.layers};
-    const bool more = traverse<Sorted>(tree, DynamicTree::root, probe, [&](Ref item) HWY_ATTR {
-      const bool go_on = visit(item | (i * second_tree));
-      probe.refresh();
-      return go_on;
-    });
+    const bool more = traverse(
+        tree, DynamicTree::root, probe,
+        [&](Ref item) HWY_ATTR {
+          const bool go_on = visit(item | (i * second_tree));
+          probe.refresh();
+          return go_on;
+        },
+        typename Probe::Order());
     if (!more) {
       return;
     }
   }
 }
 
-// Offers the triangles in `mask`, if `Sorted` in order of their keys.
-template <bool Sorted, class Probe, class Source>
-HWY_INLINE bool offer(Probe& probe, const TrianglePack& pack, unsigned mask, const Source& triangle,
+// Offers the triangles of `pack` that pass the probe and whose bits are in `present`.
+template <class Probe, class Source>
+HWY_INLINE bool offer(Probe& probe, const TrianglePack& pack, unsigned present, const Source& triangle,
                       TriangleVisitor visit) {
-  alignas(32) Row keys;  // NOLINT(*-member-init): the probe fills it.
-  for (mask &= probe.triangles(pack, keys); mask != 0;) {
-    unsigned rest = mask;
-    unsigned lane = take_lowest(rest);
-    if constexpr (Sorted) {
-      while (rest != 0) {
-        const unsigned other = take_lowest(rest);
-        lane = keys[other] < keys[lane] ? other : lane;
-      }
-      if (keys[lane] > probe.reach) {
-        break;
+  const auto test = [&](unsigned first) HWY_ATTR {
+    alignas(32) static constexpr std::array<std::int32_t, width> lane_bits{1, 2, 4, 8, 16, 32, 64, 128};
+    const auto there =
+        hn::TestBit(hn::Set(word_tag, static_cast<std::int32_t>(present)), hn::Load(word_tag, &lane_bits[first]));
+    return probe.triangles(pack, first, hn::RebindMask(tag, there));
+  };
+  if constexpr (std::is_same_v<typename Probe::Order, NearestFirst>) {
+    Ranking ranking;
+    ranking.fill(test);
+    for (unsigned lane = 0; !ranking.empty() && ranking.take(probe.reach, lane); probe.refresh()) {
+      if (!visit(triangle(lane))) {
+        return false;
       }
     }
-    mask &= ~(1U << lane);
-    if (!visit(triangle(lane))) {
-      return false;
+  } else {
+    for (unsigned mask = passing(test); mask != 0;) {
+      if (!visit(triangle(take_lowest(mask)))) {
+        return false;
+      }
     }
-    probe.refresh();
   }
   return true;
 }
 
-struct MeshTree {
-  const Node* nodes;
-
-  [[nodiscard]] HWY_INLINE const Node& node(Ref ref) const { return nodes[ref]; }
-  static HWY_INLINE unsigned keep(const Node& /*node*/, unsigned mask) { return mask; }
+// Surfaces have no layers, so their nodes are tested by the probe alone.
+struct SurfaceTree {
+  template <class Probe>
+  static HWY_INLINE Lanes test(const Node& node, const Probe& probe, unsigned first) {
+    return probe.boxes(node, first);
+  }
 };
 
-template <bool Sorted, class Probe>
+struct MeshTree : SurfaceTree {
+  const Node* nodes;
+  const TrianglePack* packs;
+
+  [[nodiscard]] HWY_INLINE const Node& node(Ref ref) const { return nodes[ref]; }
+  HWY_INLINE void prefetch(Ref ref) const {
+    const void* leaf = packs + (ref & ~leaf_bit) / width;
+    const void* inner = nodes + (ref & ((ref >> 31U) - 1));
+    prefetch_whole(*static_cast<const Node*>((ref & leaf_bit) != 0 ? leaf : inner));
+  }
+};
+
+template <class Probe>
 HWY_INLINE void walk(const MeshData& mesh, Probe& probe, TriangleVisitor visit) {
-  MeshTree tree{mesh.nodes.data()};
-  traverse<Sorted>(tree, 0, probe, [&](Ref leaf) HWY_ATTR {
-    const TrianglePack& pack = mesh.packs[leaf / width];
-    const auto triangle = [&](unsigned lane) { return pack.triangle(lane); };
-    return offer<Sorted>(probe, pack, (2U << (leaf % width)) - 1, triangle, visit);
-  });
+  MeshTree tree{{}, mesh.nodes.data(), mesh.packs.data()};
+  traverse(
+      tree, 0, probe,
+      [&](Ref leaf) HWY_ATTR {
+        const TrianglePack& pack = mesh.packs[leaf / width];
+        const auto triangle = [&](unsigned lane) { return pack.triangle(lane); };
+        return offer(probe, pack, (2U << (leaf % width)) - 1, triangle, visit);
+      },
+      typename Probe::Order());
 }
 
 // Makes a height field's nodes and leaves as they are visited.
-class FieldTree {
+class FieldTree : public SurfaceTree {
  public:
   explicit FieldTree(const FieldData& field) : field_(field) {}  // NOLINT(*-member-init): the rest is scratch space.
 
@@ -118,7 +144,7 @@ class FieldTree {
     return node_;
   }
 
-  static HWY_INLINE unsigned keep(const Node& /*node*/, unsigned mask) { return mask; }
+  static HWY_INLINE void prefetch(Ref /*ref*/) {}
 
   // The triangles of the tile at `cell`: lane 2c + i is triangle i of the tile's cell c.
   HWY_INLINE const TrianglePack& pack(Cell cell, unsigned flips) {
@@ -163,8 +189,9 @@ class FieldTree {
   TrianglePack pack_;
 };
 
-// Starts from the lowest level on which two nodes by two cover `region`, which saves short queries the descent.
-template <bool Sorted, class Probe>
+// Starts from the lowest level on which two nodes by two cover the probe's region, which saves short queries the
+// descent.
+template <class Probe>
 HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit) {
   const auto region = probe.region();
   const auto cell_at = [&](const dvec3& p) {
@@ -187,7 +214,7 @@ HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit
     const auto triangle = [&](unsigned lane) {
       return field.triangle({tile.x + lane / 2 % 2, tile.z + lane / 4}, lane % 2);
     };
-    return offer<Sorted>(probe, tree.pack(tile, flags), mask, triangle, visit);
+    return offer(probe, tree.pack(tile, flags), mask, triangle, visit);
   };
   const auto depth = static_cast<unsigned>(level - field.levels.data());
   const unsigned last_x = (high.x >> level->shift_x) - (low.x >> level->shift_x);
@@ -197,19 +224,20 @@ HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit
     for (unsigned i = 0; i <= last_x; ++i) {
       const unsigned x = (low.x >> level->shift_x) + (heading.x < 0 ? last_x - i : i);
       const unsigned z = (low.z >> level->shift_z) + (heading.z < 0 ? last_z - j : j);
-      if (!traverse<Sorted>(tree, FieldData::ref(depth, x << level->shift_x, z << level->shift_z), probe, leaf)) {
+      if (!traverse(tree, FieldData::ref(depth, x << level->shift_x, z << level->shift_z), probe, leaf,
+                    typename Probe::Order())) {
         return;
       }
     }
   }
 }
 
-template <bool Sorted, class Probe>
+template <class Probe>
 HWY_INLINE void walk(const SurfaceData& surface, Probe& probe, TriangleVisitor visit) {
   if (surface.kind == Kind::mesh) {
-    walk<Sorted>(static_cast<const MeshData&>(surface), probe, visit);
+    walk(static_cast<const MeshData&>(surface), probe, visit);
   } else {
-    walk<Sorted>(static_cast<const FieldData&>(surface), probe, visit);
+    walk(static_cast<const FieldData&>(surface), probe, visit);
   }
 }
 
