@@ -14,6 +14,17 @@ constexpr int max_steps = 128;  // Only cylinders take more than about ten.
 
 double cross(const dvec2& a, const dvec2& b) { return a.x * b.y - a.y * b.x; }
 
+// The point of an edge's shadow on the xy plane that is nearest to the line.
+dvec2 nearest_in_plane(const Corner& from, const Corner& to) {
+  const dvec2 a(from.point);
+  const dvec2 edge = dvec2(to.point) - a;
+  const double ahead = -glm::dot(a, edge);
+  if (ahead <= 0 || ahead >= squared(edge)) {
+    return ahead <= 0 ? a : dvec2(to.point);
+  }
+  return dvec2(edge.y, -edge.x) * (cross(a, edge) / squared(edge));
+}
+
 // A point of a simplex whose ball the line enters, and where.
 struct Entry {
   double time = unlimited;
@@ -24,13 +35,15 @@ struct Entry {
 class Cast {
  public:
   Cast(const Convex& query, const Convex& target, const Heading& heading, double tolerance)  // NOLINT(*-member-init)
-      : difference_{query, target},
-        frame_(heading.right, heading.up, heading.direction),
+      : frame_(heading.right, heading.up, heading.direction),
+        query_(turned(query)),
+        target_(turned(target)),
+        difference_{query_, target_},
         radius_(difference_.radius()),
         tolerance_(tolerance) {}
 
   std::optional<Contact> run(double limit) {
-    const dvec2 middle((difference_.target.middle() - difference_.query.middle()) * frame_);
+    const dvec2 middle(target_.middle() - query_.middle());
     const dvec2 toward = squared(middle) > 1e-200 ? -middle : dvec2(1, 0);
     rounded_ = radius_ > tolerance_;
     if (!(rounded_ ? come_within_radius(toward) : surround_line(toward))) {
@@ -65,19 +78,27 @@ class Cast {
   }
 
  private:
-  [[nodiscard]] Corner support(const dvec3& direction) const {
-    const Corner corner = difference_.support(frame_ * direction);
-    return {corner.point * frame_, corner.on_target};
+  [[nodiscard, gnu::always_inline]] Convex turned(const Convex& shape) const {
+    Convex local{.centre = shape.centre * frame_, .radius = shape.radius, .hull = shape.hull, .kind = shape.kind};
+    if (shape.kind != Kind::sphere) {
+      local.axes[1] = shape.axes[1] * frame_;
+    }
+    if (shape.kind > Kind::capsule) {
+      local.axes[0] = shape.axes[0] * frame_;
+      local.axes[2] = shape.axes[2] * frame_;
+    }
+    return local;
   }
+
+  [[nodiscard]] Corner support(const dvec3& direction) const { return difference_.support(direction); }
 
   [[nodiscard]] bool is_known(const Corner& corner) const {
     return corner.point == corners_[0].point || corner.point == corners_[1].point || corner.point == corners_[2].point;
   }
 
-  [[nodiscard]] Contact contact(double time, const dvec3& local_normal) const {
-    const dvec3 normal = frame_ * local_normal;
+  [[nodiscard]] Contact contact(double time, const dvec3& normal) const {
     const dmat3 on_target(corners_[0].on_target, corners_[1].on_target, corners_[2].on_target);
-    return {time, normal, on_target * entry_.weights + normal * difference_.target.radius};
+    return {time, frame_ * normal, frame_ * (on_target * entry_.weights + normal * target_.radius)};
   }
 
   // Whether the line is more than `depth` inside the plane through `point`; `depth` may be negative.
@@ -180,11 +201,10 @@ class Cast {
     }
     Corner b = a;
     for (int step = 0; step < max_steps; ++step) {
-      const Nearest nearest = nearest_on_segment({dvec2(a.point), 0}, {dvec2(b.point), 0});
-      if (squared(nearest.point) < squared(reach)) {
+      toward = -nearest_in_plane(a, b);
+      if (squared(toward) < squared(reach)) {
         break;
       }
-      toward = -dvec2(nearest.point);
       const Corner c = support({toward, 0});
       if (!deeper(toward, c.point, -reach) || glm::dot(toward, dvec2(c.point) + toward) <= 1e-14 * squared(toward)) {
         return false;
@@ -194,10 +214,7 @@ class Cast {
         enter_triangle(a, b, c);
         return entry_.time != unlimited;
       }
-      const auto gap = [&](const Corner& other) {
-        return squared(nearest_on_segment({dvec2(c.point), 0}, {dvec2(other.point), 0}).point);
-      };
-      b = gap(a) < gap(b) ? a : b;
+      b = squared(nearest_in_plane(c, a)) < squared(nearest_in_plane(c, b)) ? a : b;
       a = c;
     }
     corners_ = {a, b, b};
@@ -282,8 +299,10 @@ class Cast {
     roll_onto(c);
   }
 
-  Difference difference_;
   dmat3 frame_;
+  Convex query_;
+  Convex target_;
+  Difference difference_;
   double radius_;
   double tolerance_;
   bool rounded_ = false;

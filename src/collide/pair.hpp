@@ -68,7 +68,8 @@ struct SolidQuery {
 struct Target {
   [[gnu::always_inline]] Target(const Form& scaled_form, Scale scale, const Placement& at, const dvec3& query_position)
       : form(scaled_form),
-        rotation(glm::mat3_cast(at.rotation)),
+        is_turned(at.rotation != dquat(1, 0, 0, 0)),
+        rotation(is_turned ? glm::mat3_cast(at.rotation) : dmat3(1)),
         offset(at.position - query_position),
         noise(noise_share * (largest(at.position) + largest(query_position) + scale.reach) + 1e-30),
         touch(scale.touch) {}
@@ -80,6 +81,7 @@ struct Target {
   [[nodiscard]] Convex convex() const { return Convex::of(form, rotation, offset); }
 
   Form form;
+  bool is_turned;
   dmat3 rotation;
   dvec3 offset;
   double noise;

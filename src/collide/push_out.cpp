@@ -10,7 +10,6 @@ namespace sonde::detail {
 namespace {
 
 constexpr std::size_t max_planes = 24;
-constexpr int max_slides = 16;
 
 // Allows the positions x with normal . x >= offset.
 struct Wall {
@@ -101,7 +100,7 @@ dvec3 slide_back(dvec3 position, const dvec3& first_normal, const Obstacles& obs
   Walls behind;
   behind.add({first_normal, 0});
   Walls walls = behind;
-  for (int slide = 0; slide < max_slides; ++slide) {
+  for (int slide = 0; slide < obstacles.slides; ++slide) {
     const dvec3 way = walls.nearest() - position;
     const double length = glm::length(way);
     if (length <= 1e-4 * glm::length(position)) {

@@ -18,6 +18,7 @@ struct Obstacles {
   // What stops the shape on a move from a free position.
   FunctionRef<std::optional<Contact>(const dvec3& from, const dvec3& direction, double limit)> cast;
   double size;  // Of the shape.
+  int slides;   // How many casts may be spent on shortening a push.
 };
 
 struct Push {

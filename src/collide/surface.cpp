@@ -3,25 +3,6 @@
 
 namespace sonde::detail {
 
-SolidPath Surface::path(const SolidQuery& query, const dvec3& from, const dvec3& direction, const dvec3& against,
-                        double margin) const {
-  const dmat3 turn = glm::transpose(target_.rotation) * query.rotation;
-  const Extent box = turned_extent(query.form, turn);
-  const dvec3 centre = query.form.centre();
-  const double start = head_start(from, direction, largest(centre) + query.size + margin);
-  const dvec3 offset = from + direction * start - target_.offset;
-  const dvec3 heading = direction * query.rotation;
-  return {.path = {(offset * target_.rotation + box.centre) * inverse_scale_, local_direction(direction),
-                   (box.half + margin + target_.noise) * glm::abs(inverse_scale_), start},
-          .form = query.form,
-          .map = scaled(glm::transpose(turn), target_.form.size),
-          .shift = -offset * query.rotation - centre,
-          .direction = heading,
-          .margin = margin + target_.noise,
-          .against = local_direction(against),
-          .back_face = parallel * largest(inverse_scale_)};
-}
-
 void Surface::around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const {
   const Path box{local_point(point), dvec3(0), (distance + target_.noise) * glm::abs(inverse_scale_)};
   kernels().box_surface(data_, box, [&](const Triangle& triangle) {
@@ -43,7 +24,7 @@ dvec3 Surface::most_opposing(const Contact& contact, const dvec3& known, const d
 }
 
 Hit Surface::hit(const Facet& facet, const dvec3& face, const dvec3& origin, const Contact& contact) {
-  const dvec3 weights = facet.nearest_to(contact.point).weights;
+  const dvec3 weights = facet.weights_at(contact.point);
   Hit hit = make_hit(contact.distance, origin + contact.point, contact.normal, face);
   hit.triangle = facet.number;
   hit.barycentric = {weights.x, weights.y, weights.z};
@@ -65,11 +46,11 @@ bool overlaps_surface(const SolidQuery& query, const Surface& surface) {
   const double tolerance = surface.target().tolerance(query.size);
   bool found = false;
   const SolidPath path = surface.path(query, dvec3(0), dvec3(0), dvec3(0), 0);
-  kernels().overlap_surface(surface.data(), path, [&](const Triangle& triangle) {
+  const bool sure = kernels().overlap_surface(surface.data(), path, tolerance, [&](const Triangle& triangle) {
     found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);
     return !found;
   });
-  return found;
+  return sure || found;
 }
 
 namespace {

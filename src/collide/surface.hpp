@@ -16,6 +16,15 @@ struct Facet {
   [[nodiscard]] Nearest nearest_to(const dvec3& point) const {
     return nearest_on_triangle(corner(0) - point, corner(1) - point, corner(2) - point);
   }
+  // The weights of its corners at a point of it.
+  [[nodiscard]] dvec3 weights_at(const dvec3& point) const {
+    const auto share = [&](int from, int to) {
+      return std::abs(glm::dot(front, glm::cross(corner(from) - point, corner(to) - corner(from))));
+    };
+    const dvec3 shares(share(1, 2), share(2, 0), share(0, 1));
+    const double total = shares.x + shares.y + shares.z;
+    return total > 0 ? shares / total : nearest_to(point).weights;
+  }
   // How far its farthest corner lies from `point` in `direction`.
   [[nodiscard]] double reach(const dvec3& point, const dvec3& direction) const {
     return glm::dot(direction, convex.support(direction) - point);
@@ -26,34 +35,62 @@ struct Facet {
 class Surface {
  public:
   explicit Surface(const Target& target)
-      : target_(target), data_(target.form.surface()), inverse_scale_(1.0 / target.form.size) {}
+      : target_(target),
+        data_(target.form.surface()),
+        is_plain_(!target.is_turned && target.form.size == dvec3(1)),
+        inverse_scale_(is_plain_ ? dvec3(1) : 1.0 / target.form.size) {}
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const SurfaceData& data() const { return data_; }
   [[nodiscard]] const dvec3& inverse_scale() const { return inverse_scale_; }
 
-  [[nodiscard]] dvec3 local_direction(const dvec3& v) const { return v * target_.rotation * inverse_scale_; }
+  [[nodiscard]] dvec3 local_direction(const dvec3& v) const {
+    return is_plain_ ? v : v * target_.rotation * inverse_scale_;
+  }
   [[nodiscard]] dvec3 local_point(const dvec3& p) const { return local_direction(p - target_.offset); }
   // Dividing by the scale keeps the outside outside under a mirror.
-  [[nodiscard]] dvec3 unit_normal(const dvec3& local) const { return target_.rotation * unit(local * inverse_scale_); }
+  [[nodiscard]] dvec3 unit_normal(const dvec3& local) const {
+    return is_plain_ ? unit(local) : target_.rotation * unit(local * inverse_scale_);
+  }
 
-  [[nodiscard]] Facet facet(const Triangle& triangle) const {
+  [[nodiscard, gnu::always_inline]] Facet facet(const Triangle& triangle) const {
     const dmat3 local(to_glm(triangle.vertices[0]), to_glm(triangle.vertices[1]), to_glm(triangle.vertices[2]));
     const auto place = [&](int i) { return target_.rotation * (local[i] * target_.form.size) + target_.offset; };
-    return {Convex::triangle({place(0), place(1), place(2)}),
-            unit_normal(glm::cross(local[1] - local[0], local[2] - local[0])), triangle.number};
+    const dvec3 normal = glm::cross(local[1] - local[0], local[2] - local[0]);
+    // A level is seldom turned or scaled.
+    if (is_plain_) {
+      const dvec3& offset = target_.offset;
+      return {Convex::triangle({local[0] + offset, local[1] + offset, local[2] + offset}), unit(normal),
+              triangle.number};
+    }
+    return {Convex::triangle({place(0), place(1), place(2)}), unit_normal(normal), triangle.number};
   }
 
   // How far a query of some size can go before it could meet anything. Culling starts there, as floats would blur a
   // distant start.
   [[nodiscard]] double head_start(const dvec3& from, const dvec3& direction, double size) const {
     const double radius = 2 * (data_.magnitude * largest(target_.form.size) + size);
-    return std::max(glm::dot(target_.offset - from, direction) - radius, 0.0);
+    const double ahead = glm::dot(target_.offset - from, direction);
+    if (ahead > radius) [[unlikely]] {
+      return ahead - radius;
+    }
+    return 0;
   }
 
   // For culling against `query` at `from`. With `against` not zero, triangles whose fronts point along it are dropped.
   [[nodiscard]] SolidPath path(const SolidQuery& query, const dvec3& from, const dvec3& direction, const dvec3& against,
-                               double margin) const;
+                               double margin) const {
+    const double start = head_start(from, direction, largest(query.form.centre()) + query.size + margin);
+    return {query.form,
+            query.rotation,
+            target_.rotation,
+            target_.form.size,
+            from + direction * start - target_.offset,
+            direction,
+            against,
+            start,
+            margin + target_.noise};
+  }
 
   // Visits the triangles within `distance` of `point`, in an order that depends on the surface alone.
   void around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const;
@@ -71,6 +108,7 @@ class Surface {
  private:
   const Target& target_;
   const SurfaceData& data_;
+  bool is_plain_;
   dvec3 inverse_scale_;
 };
 

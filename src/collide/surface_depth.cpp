@@ -1,7 +1,8 @@
 // The way out of a surface, for a solid that overlaps it.
 //
 // A single triangle's least push often leads into its neighbour. So the overlapped triangles are taken in convex
-// patches, each as one shape, which makes the answer independent of how finely a floor or an edge is cut up.
+// patches, each as one shape. Where all that the solid overlaps is one patch, the push does not depend on how finely
+// that is cut up. Otherwise each patch starts as the triangle nearest to the solid's middle.
 #include <ranges>
 
 #include "collide/push_out.hpp"
@@ -13,11 +14,13 @@ namespace {
 // Overlapped triangles that all lie behind one another's planes.
 class Patch {
  public:
-  Patch(const Encounter& encounter, const dvec3& position)  // NOLINT(*-member-init): filled as it grows.
-      : encounter_(encounter), query_(encounter.query_at(position)) {
-    gather();
-    if (count_ > 0) {
-      keep_convex();
+  Patch(const Encounter& encounter, const dvec3& position, bool try_whole)
+      : encounter_(encounter),
+        query_(encounter.query_at(position)),
+        path_(encounter.surface.path(encounter.query, position, dvec3(0), encounter.against(), 0)) {
+    if (!try_whole || !gather_whole()) {
+      gather_nearest();
+      growth_ = 1;
     }
   }
 
@@ -30,8 +33,8 @@ class Patch {
     const dvec3 lowest = query_.support(-member.face) + member.face * (member.depth - query_.radius);
     Contact contact{-member.depth, member.face, lowest};
     const std::size_t overlapped = count_;
-// A push that leads into a neighbour on the same convex patch is tried again with that neighbour.
-    for (int round = 0; round < max_growth; ++round) {
+    // A push that leads into a neighbour on the same convex patch is tried again with that neighbour.
+    for (int round = 0; round <= growth_; ++round) {
       const Contact own = separation(query_, Convex::cloud(std::span(corners_).first(3 * count_)));
       if (own.distance <= contact.distance + 1e-3 * encounter_.tolerance) {
         contact.point = glm::dot(own.normal, contact.normal) > 1 - 1e-12 ? own.point : contact.point;
@@ -43,7 +46,11 @@ class Patch {
         break;
       }
     }
-    const bool snug = squared(facet(nearest_member(contact.point)).nearest_to(contact.point).point) <= squared(encounter_.tolerance);
+    const double near = encounter_.tolerance;
+    bool snug = squared(facet(nearest_member(contact.point)).nearest_to(contact.point).point) <= squared(near);
+    if (!snug) {
+      encounter_.surface.around(contact.point, near, [&](const Facet& /*under*/) { snug = true; });
+    }
     count_ = overlapped;
     contact_ = nearest_member(contact.point);
     contact.point += facet(contact_).nearest_to(contact.point).point;
@@ -55,9 +62,7 @@ class Patch {
   [[nodiscard]] const dvec3& contact_face() const { return members_[contact_].face; }
 
  private:
-  // More are dealt with in later patches.
   static constexpr std::size_t capacity = 192;
-  static constexpr int max_growth = 8;
 
   enum class Exit : std::uint8_t { open, barred, grown };
 
@@ -66,7 +71,6 @@ class Patch {
     double depth;  // Of the query below its plane.
     std::uint32_t number;
     bool flipped;
-    bool faces_query;
   };
 
   [[nodiscard]] Facet facet(std::size_t i) const {
@@ -79,17 +83,41 @@ class Patch {
     return std::ranges::min(std::views::iota(std::size_t{0}, count_), {}, measure);
   }
 
-  void gather() {
-    const Surface& surface = encounter_.surface;
-    const SolidPath path = surface.path(encounter_.query, query_.centre, dvec3(0), encounter_.against(), 0);
-    kernels().overlap_surface(surface.data(), path, [&](const Triangle& triangle) {
-      const Facet found = surface.facet(triangle);
-      if (stage(found) && members_[count_].depth > encounter_.tolerance &&
-          overlaps(query_, found.convex, encounter_.tolerance)) {
-        ++count_;
+  // Stages a triangle and says whether the query overlaps it.
+  bool is_sunk(const Facet& found) {
+    return stage(found) && members_[count_].depth > encounter_.tolerance &&
+           overlaps(query_, found.convex, encounter_.tolerance);
+  }
+
+  // False unless the overlapped triangles are one patch.
+  bool gather_whole() {
+    bool convex = true;
+    kernels().overlap_surface(encounter_.surface.data(), path_, unlimited, [&](const Triangle& triangle) {
+      if (is_sunk(encounter_.surface.facet(triangle))) {
+        convex = fits(count_, count_) && ++count_ < capacity;
       }
-      return count_ < capacity;
+      return convex;
     });
+    return convex;
+  }
+
+  void gather_nearest() {
+    const dvec3 middle = query_.middle();
+    count_ = 0;
+    std::optional<Facet> nearest;
+    std::tuple best(unlimited, true, 0U);
+    kernels().sunk_surface(encounter_.surface.data(), path_, std::get<0>(best), [&](const Triangle& triangle) {
+      const Facet found = encounter_.surface.facet(triangle);
+      // At an edge, the triangle that has the middle in front is the one to be pushed by.
+      const std::tuple rank(tidy(glm::length(found.nearest_to(middle).point)),
+                            glm::dot(found.front, middle - found.corner(0)) < 0, found.number);
+      if (rank < best && is_sunk(found)) {
+        best = rank;
+        nearest = found;
+      }
+      return true;
+    });
+    count_ = nearest && stage(*nearest) ? 1 : 0;
   }
 
   // Writes a triangle after the last member, unless it plays no part or there is no room.
@@ -101,18 +129,11 @@ class Patch {
     const bool flipped = behind && encounter_.both_sides;
     const dvec3 face = flipped ? -found.front : found.front;
     const double depth = glm::dot(face, found.corner(0) - query_.support(-face)) + query_.radius;
-    members_[count_] = {face, depth, found.number, flipped, flipped || !behind};
+    members_[count_] = {face, depth, found.number, flipped};
     for (int i = 0; i < 3; ++i) {
       corners_[3 * count_ + static_cast<std::size_t>(i)] = found.corner(i);
     }
     return true;
-  }
-
-  void swap(std::size_t a, std::size_t b) {
-    std::swap(members_[a], members_[b]);
-    for (std::size_t i = 0; i < 3; ++i) {
-      std::swap(corners_[3 * a + i], corners_[3 * b + i]);
-    }
   }
 
   [[nodiscard]] bool is_behind(std::size_t a, std::size_t b) const {
@@ -125,19 +146,6 @@ class Patch {
   [[nodiscard]] bool fits(std::size_t i, std::size_t count) const {
     return std::ranges::all_of(std::views::iota(std::size_t{0}, count),
                                [&](std::size_t other) { return is_behind(i, other) && is_behind(other, i); });
-  }
-
-  // Grows the patch from the deepest triangle. Those that have the query's middle in front come first, so that the far
-  // side of a thin wall does not pull it through.
-  void keep_convex() {
-    swap(0, index_of_least([&](std::size_t i) { return std::pair(!members_[i].faces_query, -members_[i].depth); }));
-    std::size_t kept = 1;
-    for (std::size_t i = 1; i < count_; ++i) {
-      if (fits(i, kept)) {
-        swap(kept++, i);
-      }
-    }
-    count_ = kept;
   }
 
   [[nodiscard]] std::size_t nearest_member(const dvec3& point) const {
@@ -176,6 +184,8 @@ class Patch {
 
   const Encounter& encounter_;
   Convex query_;
+  SolidPath path_;
+  int growth_ = 8;  // How often it may take in neighbours.
   std::size_t count_ = 0;
   std::size_t contact_ = 0;
   std::array<Member, capacity> members_;
@@ -204,7 +214,7 @@ std::optional<Contact> first_stop(const Encounter& encounter, const dvec3& from,
 std::optional<Hit> Encounter::initial_overlap(bool mtd) const {
   std::optional<Hit> result;
   const auto overlap = [&](const dvec3& position) -> std::optional<Way> {
-    Patch patch(*this, position);
+    Patch patch(*this, position, !result);
     if (patch.empty()) {
       return std::nullopt;
     }
@@ -223,7 +233,7 @@ std::optional<Hit> Encounter::initial_overlap(bool mtd) const {
     const auto stop = [&](const dvec3& from, const dvec3& direction, double limit) {
       return first_stop(*this, from, direction, limit);
     };
-    const dvec3 push = push_out(*first, {overlap, stop, query.size}).translation;
+    const dvec3 push = push_out(*first, {overlap, stop, query.size, 3}).translation;
     contact = squared(push) > 0 ? Contact{-glm::length(push), unit(push)} : first->contact;
   }
   result->initial_overlap = true;

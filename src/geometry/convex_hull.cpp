@@ -185,7 +185,9 @@ void store_faces(std::vector<Facet>& facets, const Spread& spread, HullData& hul
   }
   std::ranges::sort(planes);
   for (const auto& plane : planes) {
-    append(hull.planes, hull.plane_count++, plane);
+    append(hull.planes, hull.rough_planes.size(), plane);
+    std::ranges::transform(plane, hull.rough_planes.emplace_back().begin(),
+                           [](double x) { return static_cast<float>(x); });
   }
 }
 

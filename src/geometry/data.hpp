@@ -28,10 +28,10 @@ struct alignas(64) Block {
 
 struct HullData : GeometryData {
   std::vector<Block<3>> points;
-  std::vector<Block<4>> planes;  // The unit outward normal, and the offset along it.
-  std::size_t plane_count = 0;
-  double radius = 0;     // About `centre`.
-  double thickness = 0;  // Its least width, to within a small factor.
+  std::vector<Block<4>> planes;                    // The unit outward normal, and the offset along it.
+  std::vector<std::array<float, 4>> rough_planes;  // The same in floats, for culling.
+  double radius = 0;                               // About `centre`.
+  double thickness = 0;                            // Its least width, to within a small factor.
   bool flat = false;
   std::vector<Vec3f> vertices;
   std::vector<TriangleIndices> triangles;
@@ -44,12 +44,14 @@ struct HullData : GeometryData {
 struct SurfaceData : GeometryData {
   Kind kind = Kind::mesh;
   bool double_sided = false;
-  double magnitude = 0;  // Of its largest coordinate.
+  dvec3 reach{0};        // Its largest coordinate on each axis,
+  double magnitude = 0;  // and the largest of those.
 
   void set_bounds(const Aabb& box) {
     centre = box.centre();
     half = box.half();
-    magnitude = largest(glm::abs(centre) + half);
+    reach = glm::abs(centre) + half;
+    magnitude = largest(reach);
   }
 };
 

@@ -15,8 +15,12 @@ dvec3 unit_of_any_length(const Vec3& direction);
 
 inline bool is_ordinary_length(double length2) { return length2 >= 1e-200 && length2 <= 1e200; }
 
-inline dvec3 unit_or_zero(const Vec3& direction) {
+[[gnu::always_inline]] inline dvec3 unit_or_zero(const Vec3& direction) {
   const double length2 = dot(direction, direction);
+  // Most directions are units to the precision of a float, for which a short series is as exact as a square root.
+  if (const double excess = length2 - 1; std::abs(excess) < 4e-6) {
+    return to_glm(direction) - to_glm(direction) * (excess * (0.5 - 0.375 * excess));
+  }
   return is_ordinary_length(length2) ? to_glm(direction) / std::sqrt(length2) : unit_of_any_length(direction);
 }
 
@@ -34,7 +38,7 @@ struct RayRequest {
   RayQuery query;
   double limit;
 
-  static Error check(const Ray& ray, Form& /*unused*/) {
+  [[gnu::always_inline]] static Error check(const Ray& ray, Form& /*unused*/) {
     if (!within(ray.origin, limits::max_position)) {
       return check_position("origin", ray.origin);
     }

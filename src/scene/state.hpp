@@ -38,7 +38,7 @@ struct alignas(64) Collider {
     scale = Scale::of(form);
   }
   [[nodiscard]] Form form() const { return {size, data, kind}; }
-  [[nodiscard]] Target target(const Placement& at, const dvec3& query_position) const {
+  [[nodiscard, gnu::always_inline]] Target target(const Placement& at, const dvec3& query_position) const {
     return {form(), scale, at, query_position};
   }
   [[nodiscard]] BodyId body() const { return {body_index, generation}; }
@@ -95,7 +95,7 @@ class State {
   [[nodiscard]] const DynamicTree& tree(std::size_t part) const { return parts_[part].tree; }
 
   // Where a collider's shape is in the world.
-  [[nodiscard]] Placement placement(const Collider& collider, ColliderId id) const {
+  [[nodiscard, gnu::always_inline]] Placement placement(const Collider& collider, ColliderId id) const {
     if (!collider.is_offset) {
       return {collider.position, collider.rotation};
     }

@@ -17,7 +17,8 @@ namespace sonde::detail::HWY_NAMESPACE {
 namespace {
 
 HWY_FLATTEN void cast_forest(const Forest& forest, const Path& path, const double& limit, ItemVisitor visit) {
-  CastProbe probe(path, limit);
+  const FloatPath rough = in_floats(path);
+  CastProbe probe(rough, limit);
   walk(forest, probe, visit);
 }
 
@@ -27,19 +28,21 @@ HWY_FLATTEN void near_forest(const Forest& forest, const Centre& centre, const d
 }
 
 HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, ItemVisitor visit) {
-  BoxProbe probe(path);
+  BoxProbe probe(in_floats(path));
   walk(forest, probe, visit);
 }
 
 HWY_FLATTEN void ray_surface(const SurfaceData& surface, const Path& path, bool both_sides, const double& limit,
                              TriangleVisitor visit) {
-  RayProbe probe(surface, path, both_sides, limit);
+  const FloatPath rough = in_floats(path);
+  RayProbe probe(surface, rough, both_sides, limit);
   walk(surface, probe, visit);
 }
 
 HWY_FLATTEN void cast_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
                               TriangleVisitor visit) {
-  SolidProbe<true> probe(surface, solid, limit);
+  const SolidFrame frame(surface, solid);
+  SweepProbe probe(frame, limit);
   walk(surface, probe, visit);
 }
 
@@ -50,18 +53,29 @@ HWY_FLATTEN void near_surface(const SurfaceData& surface, const Centre& centre, 
 }
 
 HWY_FLATTEN void box_surface(const SurfaceData& surface, const Path& path, TriangleVisitor visit) {
-  BoxProbe probe(path);
+  BoxProbe probe(in_floats(path));
   walk(surface, probe, visit);
 }
 
-HWY_FLATTEN void overlap_surface(const SurfaceData& surface, const SolidPath& solid, TriangleVisitor visit) {
-  SolidProbe<false> probe(surface, solid);
+HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& solid, double sure_depth,
+                                 TriangleVisitor visit) {
+  const SolidFrame frame(surface, solid);
+  OverlapProbe probe(frame, sure_depth);
+  walk(surface, probe, [&](const Triangle& triangle) { return !probe.found && visit(triangle); });
+  return probe.found;
+}
+
+HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
+                              TriangleVisitor visit) {
+  const SolidFrame frame(surface, solid);
+  SunkProbe probe(frame, solid.surface_scale, limit);
   walk(surface, probe, visit);
 }
 
 const Kernels* table() {
-  static constexpr Kernels kernels{cast_forest,    near_forest, ray_surface,     cast_surface, near_surface,
-                                   overlap_forest, box_surface, overlap_surface, hull_support, hull_chord};
+  static constexpr Kernels kernels{cast_forest,     near_forest,  ray_surface,    cast_surface,
+                                   near_surface,    sunk_surface, overlap_forest, box_surface,
+                                   overlap_surface, hull_support, hull_chord};
   return &kernels;
 }
 

@@ -26,15 +26,15 @@ struct Path {
 
 // A solid that moves among a surface's triangles.
 struct SolidPath {
-  Path path;        // Of the box around it.
-  Form form;        // The rest is in the frame of this form, about the centre of its bounds.
-  dmat3 map;        // Takes the surface's coordinates there,
-  dvec3 shift;      // followed by this.
+  const Form& form;
+  const dmat3& rotation;
+  const dmat3& surface_rotation;
+  const dvec3& surface_scale;
+  dvec3 position;   // After `start`, from the surface's own.
   dvec3 direction;  // Unit, or zero.
-  double margin;    // Keep triangles that come this close.
-  // The motion in the surface's coordinates, and how much of it along a triangle's normal makes that a back face.
-  dvec3 against;
-  double back_face;
+  dvec3 against;    // Triangles whose fronts point along this are dropped.
+  double start;
+  double margin;  // Triangles that come this close are kept.
 };
 
 // A point, in the coordinates of a tree whose distances count `scale` times.
@@ -69,10 +69,14 @@ struct Kernels {
   void (*cast_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
   void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);
 
+  // Of the triangles that a solid may overlap, those within `limit` of the centre of its bounds.
+  void (*sunk_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
+
   // These visit in an order that depends on the tree alone.
   void (*overlap_forest)(const Forest&, const Path&, ItemVisitor);
   void (*box_surface)(const SurfaceData&, const Path&, TriangleVisitor);
-  void (*overlap_surface)(const SurfaceData&, const SolidPath&, TriangleVisitor);
+  // May stop by itself, and return true, on proof that a triangle is deeper in the solid than `sure_depth`.
+  bool (*overlap_surface)(const SurfaceData&, const SolidPath&, double sure_depth, TriangleVisitor);
 
   // The first vertex that lies farthest in a direction.
   std::size_t (*hull_support)(const HullData&, const dvec3& direction);

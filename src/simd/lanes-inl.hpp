@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "simd/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -56,6 +58,28 @@ HWY_INLINE unsigned passing(const Test& test) {
   return mask;
 }
 
+// One vector in one register, for setting a test up. The fourth lane is spare.
+using Quad = float __attribute__((vector_size(16)));
+using QuadBits = std::int32_t __attribute__((vector_size(16)));
+using Axes = std::array<Quad, 3>;  // The columns of a matrix.
+
+HWY_INLINE Quad quad(const dvec3& v) {
+  return Quad{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+}
+HWY_INLINE Quad abs(Quad v) { return std::bit_cast<Quad>(std::bit_cast<QuadBits>(v) & 0x7FFFFFFF); }
+HWY_INLINE Quad min(Quad a, Quad b) { return a < b ? a : b; }
+HWY_INLINE Quad max(Quad a, Quad b) { return a > b ? a : b; }
+// `v`, negated where `sign` is negative.
+HWY_INLINE Quad signed_as(Quad v, Quad sign) {
+  return std::bit_cast<Quad>(std::bit_cast<QuadBits>(v) ^ (std::bit_cast<QuadBits>(sign) & ~0x7FFFFFFF));
+}
+HWY_INLINE Axes axes(const dmat3& m) { return {quad(m[0]), quad(m[1]), quad(m[2])}; }
+HWY_INLINE Axes abs(const Axes& m) { return {abs(m[0]), abs(m[1]), abs(m[2])}; }
+HWY_INLINE Quad operator*(const Axes& m, Quad v) { return m[0] * v[0] + m[1] * v[1] + m[2] * v[2]; }
+HWY_INLINE Axes transposed(const Axes& m) {
+  return {Quad{m[0][0], m[1][0], m[2][0], 0}, Quad{m[0][1], m[1][1], m[2][1], 0}, Quad{m[0][2], m[1][2], m[2][2], 0}};
+}
+
 // A vector in each lane.
 struct Vectors {
   Floats x;
@@ -63,7 +87,7 @@ struct Vectors {
   Floats z;
 };
 
-HWY_INLINE Vectors all(const glm::vec3& v) { return {all(v.x), all(v.y), all(v.z)}; }
+HWY_INLINE Vectors all(const Quad& v) { return {all(v[0]), all(v[1]), all(v[2])}; }
 HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 HWY_INLINE Vectors operator-(const Vectors& a, const Vectors& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 HWY_INLINE Vectors operator*(const Vectors& a, const Vectors& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
@@ -82,12 +106,20 @@ HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
   return hn::MulAdd(a.z, b.z, hn::MulAdd(a.y, b.y, a.x * b.x));
 }
 
+HWY_INLINE Floats length(const Vectors& v) { return hn::Sqrt(dot(v, v)); }
+
+// How far a point is outside a box on each axis, from how far it is below the low side and above the high one.
+HWY_INLINE Vectors outside(const Vectors& below, const Vectors& above) {
+  const Floats zero = hn::Zero(tag);
+  return {most(below.x, above.x, zero), most(below.y, above.y, zero), most(below.z, above.z, zero)};
+}
+
 HWY_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
   return {hn::MulSub(a.y, b.z, a.z * b.y), hn::MulSub(a.z, b.x, a.x * b.z), hn::MulSub(a.x, b.y, a.y * b.x)};
 }
 
 // m * v + shift
-HWY_INLINE Vectors mapped(const glm::mat3& m, const Vectors& v, const Vectors& shift) {
+HWY_INLINE Vectors mapped(const Axes& m, const Vectors& v, const Vectors& shift) {
   return along(along(along(shift, all(m[0]), v.x), all(m[1]), v.y), all(m[2]), v.z);
 }
 

@@ -17,10 +17,26 @@ inline constexpr double horizon = 1e14;
 // A walk's limit as a float, rounded up.
 HWY_INLINE float reach_of(double limit) { return static_cast<float>(std::min(limit, horizon) * (1 + test_rounding)); }
 
-// The box outside of which a probe has no interest.
+struct FloatPath {
+  Quad origin;
+  Quad direction;
+  Quad half;  // With the rounding errors of the origin.
+  double start;
+};
+
+inline constexpr auto path_rounding = static_cast<float>(4 * rounding);
+
+HWY_INLINE FloatPath in_floats(const Path& path) {
+  const Quad origin = quad(path.origin);
+  const Quad half = quad(path.half);
+  return {origin, quad(path.direction), half + path_rounding * (abs(origin) + half) + 1e-30F, path.start};
+}
+
+// The box outside of which a probe has no interest, and which way it goes through that.
 struct Region {
-  dvec3 low;
-  dvec3 high;
+  Quad low;
+  Quad high;
+  Quad heading{};
 };
 
 // The slab test, with the boxes grown by the moving box and by the rounding errors (Ize 2013).
@@ -29,31 +45,24 @@ class CastProbe {
   using Order = NearestFirst;
   float reach = 0;
 
-  HWY_INLINE CastProbe(const Path& path, const double& limit) : path_(path), limit_(limit) {
-    // Four lanes, so that the compiler makes each line one instruction.
-    const Quad origin = quad(path.origin);
-    const Quad speed = quad(path.direction);
-    const Quad half = quad(path.half);
-    constexpr auto error = static_cast<float>(4 * rounding);
-    for (std::size_t axis = 0; axis < 4; ++axis) {
-      const float inverse = std::copysign(1 / (std::abs(speed[axis]) + 1e-25F), speed[axis]);
-      const float ahead = std::copysign(half[axis] + error * (std::abs(origin[axis]) + half[axis]), speed[axis]);
-      near_rate_[axis] = inverse * (1 - error);
-      far_rate_[axis] = inverse * (1 + error);
-      near_shift_[axis] = finite(near_rate_[axis] * (origin[axis] + ahead));
-      far_shift_[axis] = finite(far_rate_[axis] * (origin[axis] - ahead));
-    }
+  HWY_INLINE CastProbe(const FloatPath& path, const double& limit) : path_(path), limit_(limit) {
+    const Quad inverse = signed_as(1 / (abs(path.direction) + 1e-25F), path.direction);
+    const Quad ahead = signed_as(path.half, path.direction);
+    near_rate_ = inverse * (1 - path_rounding);
+    far_rate_ = inverse * (1 + path_rounding);
+    near_shift_ = finite(near_rate_ * (path.origin + ahead));
+    far_shift_ = finite(far_rate_ * (path.origin - ahead));
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      near_row_[axis] = 2 * axis + (std::bit_cast<std::uint64_t>(path.direction[static_cast<int>(axis)]) >> 63U);
+      near_row_[axis] = 2 * axis + (std::bit_cast<std::uint32_t>(path.direction[axis]) >> 31U);
     }
     refresh();
   }
 
   HWY_INLINE void refresh() { reach = reach_of(std::max(limit_ - path_.start, 0.0)); }
-  [[nodiscard]] HWY_INLINE dvec3 heading() const { return path_.direction; }
+
   [[nodiscard]] HWY_INLINE Region region() const {
-    const dvec3 end = path_.origin + path_.direction * double{reach};
-    return {glm::min(path_.origin, end) - path_.half, glm::max(path_.origin, end) + path_.half};
+    const Quad end = path_.origin + path_.direction * reach;
+    return {min(path_.origin, end) - path_.half, max(path_.origin, end) + path_.half, path_.direction};
   }
 
   // The times between which the moving box is in each child's box.
@@ -76,17 +85,9 @@ class CastProbe {
   }
 
  private:
-  using Quad = std::array<float, 4>;
+  static HWY_INLINE Quad finite(Quad value) { return max(min(value, Quad{} + 3e38F), Quad{} - 3e38F); }
 
-  static HWY_INLINE Quad quad(const dvec3& v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 1};
-  }
-  static HWY_INLINE float finite(float value) {
-    value = value < 3e38F ? value : 3e38F;
-    return value > -3e38F ? value : -3e38F;
-  }
-
-  const Path& path_;
+  const FloatPath& path_;
   const double& limit_;
   Quad near_rate_{};
   Quad far_rate_{};
@@ -98,21 +99,21 @@ class CastProbe {
 // Adds the edge functions of Woop, Benthin and Wald (2013), each with a bound on its error.
 class RayProbe : public CastProbe {
  public:
-  HWY_INLINE RayProbe(const SurfaceData& surface, const Path& path, bool both_sides, const double& limit)
+  HWY_INLINE RayProbe(const SurfaceData& surface, const FloatPath& path, bool both_sides, const double& limit)
       : CastProbe(path, limit), both_sides_(both_sides) {
-    const dvec3 size = glm::abs(path.direction);
+    const Quad size = abs(path.direction);
     // Arithmetic, because branches on a ray's direction cannot be predicted.
-    const int y_over_x = size.y > size.x ? 1 : 0;
-    const int z = y_over_x + (2 - y_over_x) * (size.z > std::max(size.x, size.y) ? 1 : 0);
-    const int x = (z + (path.direction[z] < 0 ? 2 : 1)) % 3;
-    const int y = 3 - x - z;
-    const double rate = 1 / path.direction[z];
+    const unsigned y_over_x = size[1] > size[0] ? 1 : 0;
+    const unsigned z = y_over_x + (2 - y_over_x) * (size[2] > std::max(size[0], size[1]) ? 1 : 0);
+    const unsigned x = (z + 1 + (std::bit_cast<std::uint32_t>(path.direction[z]) >> 31U)) % 3;
+    const unsigned y = 3 - x - z;
+    const float rate = 1 / path.direction[z];
     axes_ = {x, y, z};
-    origin_ = {path.origin[x], path.origin[y], path.origin[z]};
-    shear_ = {path.direction[x] * rate, path.direction[y] * rate, rate};
-    const double blur = 2 * largest(path.half) + test_rounding * (largest(path.origin) + surface.magnitude);
-    blur_ = static_cast<float>(blur);
-    time_blur_ = static_cast<float>(blur * std::abs(rate));
+    origin_ = Quad{path.origin[x], path.origin[y], path.origin[z], 0};
+    shear_ = Quad{path.direction[x] * rate, path.direction[y] * rate, rate, 0};
+    const Quad blur = path.half + static_cast<float>(test_rounding * surface.magnitude);
+    blur_ = 2 * std::max({blur[0], blur[1], blur[2]});
+    time_blur_ = blur_ * std::abs(rate);
   }
 
   [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
@@ -121,8 +122,8 @@ class RayProbe : public CastProbe {
       const auto& rows = pack.corners[i];
       const Vectors p =
           Vectors{load(rows[axes_.x], first), load(rows[axes_.y], first), load(rows[axes_.z], first)} - all(origin_);
-      return Vectors{hn::NegMulAdd(all(shear_.x), p.z, p.x), hn::NegMulAdd(all(shear_.y), p.z, p.y),
-                     p.z * all(shear_.z)};
+      return Vectors{hn::NegMulAdd(all(shear_[0]), p.z, p.x), hn::NegMulAdd(all(shear_[1]), p.z, p.y),
+                     p.z * all(shear_[2])};
     };
     const Vectors a = corner(0);
     const Vectors b = corner(1);
@@ -143,8 +144,8 @@ class RayProbe : public CastProbe {
 
  private:
   glm::uvec3 axes_{};
-  glm::vec3 origin_{};
-  glm::vec3 shear_{};
+  Quad origin_{};
+  Quad shear_{};
   float blur_ = 0;  // The most that a sheared corner can be out.
   float time_blur_ = 0;
   bool both_sides_;
@@ -153,13 +154,10 @@ class RayProbe : public CastProbe {
 class BoxProbe {
  public:
   using Order = TreeOrder;
-  static constexpr float reach = 0;
-
-  HWY_INLINE explicit BoxProbe(const Path& path) : path_(path), box_(Aabb::around(path.origin, path.half)) {}
+  HWY_INLINE explicit BoxProbe(const FloatPath& path) : box_{path.origin - path.half, path.origin + path.half} {}
 
   static HWY_INLINE void refresh() {}
-  static HWY_INLINE dvec3 heading() { return dvec3(0); }
-  [[nodiscard]] HWY_INLINE Region region() const { return {path_.origin - path_.half, path_.origin + path_.half}; }
+  [[nodiscard]] HWY_INLINE Region region() const { return box_; }
 
   [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
     return {meets(lows(node, first), highs(node, first)), hn::Zero(tag)};
@@ -177,8 +175,7 @@ class BoxProbe {
     return hn::And(hn::And(along(low.x, high.x, 0), along(low.y, high.y, 1)), along(low.z, high.z, 2));
   }
 
-  const Path& path_;
-  Aabb box_;
+  Region box_;
 };
 
 // Distances from a point to boxes, and to the boxes around triangles.
@@ -188,16 +185,15 @@ class NearProbe {
   float reach = 0;
 
   HWY_INLINE NearProbe(const Centre& centre, const double& limit)
-      : centre_(centre), limit_(limit), box_(Aabb::around(centre.position, dvec3(0))), scale_(centre.scale) {
+      : box_(BoxProbe(in_floats({centre.position, dvec3(0), dvec3(0)})).region()),
+        scale_(quad(centre.scale)),
+        limit_(limit) {
     refresh();
   }
 
   HWY_INLINE void refresh() { reach = reach_of(limit_); }
-  static HWY_INLINE dvec3 heading() { return dvec3(0); }
-  [[nodiscard]] HWY_INLINE Region region() const {
-    const dvec3 half = double{reach} / centre_.scale;
-    return {centre_.position - half, centre_.position + half};
-  }
+
+  [[nodiscard]] HWY_INLINE Region region() const { return {box_.low - reach / scale_, box_.high + reach / scale_}; }
 
   [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
     return test(lows(node, first), highs(node, first));
@@ -211,18 +207,14 @@ class NearProbe {
 
  private:
   [[nodiscard]] HWY_INLINE Lanes test(const Vectors& low, const Vectors& high) const {
-    const auto gap = [&](Floats from, Floats to, std::size_t axis) HWY_ATTR {
-      return most(from - all(box_.high[axis]), all(box_.low[axis]) - to, hn::Zero(tag));
-    };
-    const Vectors gaps = Vectors{gap(low.x, high.x, 0), gap(low.y, high.y, 1), gap(low.z, high.z, 2)} * all(scale_);
-    const Floats distance = hn::Sqrt(dot(gaps, gaps)) * all(1 - test_rounding);
+    const Floats distance =
+        length(outside(low - all(box_.high), all(box_.low) - high) * all(scale_)) * all(1 - test_rounding);
     return {distance <= all(reach), distance};
   }
 
-  const Centre& centre_;
+  Region box_;
+  Quad scale_;
   const double& limit_;
-  Aabb box_;
-  glm::vec3 scale_;
 };
 
 }  // namespace sonde::detail::HWY_NAMESPACE

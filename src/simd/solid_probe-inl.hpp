@@ -9,156 +9,93 @@
 #define SONDE_SIMD_SOLID_PROBE
 #endif
 
-#include <type_traits>
-
-#include "simd/probes-inl.hpp"
+#include "simd/solid_frame-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
-// The times at which a solid may meet what is in each lane. One that stays put meets it always or never.
 template <bool Moving>
-struct Window {
-  Floats enter;
-  Floats leave;
-
-  // They meet only while the solid has gone between `low` and `high` along an axis, which it does at `1 / pace`.
-  HWY_INLINE void narrow(Floats low, Floats high, Floats pace) {
-    if constexpr (Moving) {
-      const Floats from = low * pace;
-      const Floats to = high * pace;
-      enter = hn::Max(enter, hn::Min(from, to));
-      leave = hn::Min(leave, hn::Max(from, to));
-    } else {
-      enter = most(enter, low, hn::Neg(high));
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE Mask open() const { return enter <= leave; }
-  [[nodiscard]] HWY_INLINE bool shut() const { return hn::AllFalse(tag, open()); }
-};
-
-template <bool Moving>
-class SolidProbe : public std::conditional_t<Moving, CastProbe, BoxProbe> {
-  using Base = std::conditional_t<Moving, CastProbe, BoxProbe>;
-
+class Separator {
  public:
-  template <class... Limit>
-  HWY_INLINE SolidProbe(const SurfaceData& surface, const SolidPath& solid, const Limit&... limit)
-      : Base(solid.path, limit...),
-        solid_(solid),
-        kind_(solid.form.kind),
-        map_(solid.map),
-        abs_map_(glm::abs(map_[0]), glm::abs(map_[1]), glm::abs(map_[2])),
-        shift_(solid.shift),
-        direction_(solid.direction),
-        size_(solid.form.size),
-        against_(solid.against),
-        back_face_(static_cast<float>(2 * solid.back_face + test_rounding * 4 * largest(solid.against))) {
-    const dvec3 half = solid.form.half();
-    const dvec3 span = mapped_extent(solid.map, glm::abs(surface.centre) + surface.half);
-    const double blur = solid.margin + 2 * test_rounding * (largest(span) + largest(solid.shift) + largest(half));
-    blur_ = static_cast<float>(blur);
-    half_ = half + blur;
-    if constexpr (Moving) {
-      pace_ = 1.0F / direction_;
+  HWY_INLINE explicit Separator(const SolidFrame& frame)
+      : frame_(frame), half_(frame.half + frame.blur), pace_(Moving ? 1 / frame.direction : Quad{}) {}
+
+  // Open from 0 to `reach` for the triangles that are there and may be front faces.
+  [[nodiscard]] HWY_INLINE Window<Moving> window(const Corners& raw, Mask there, float reach) const {
+    const Vectors first = raw[1] - raw[0];
+    const Vectors second = raw[2] - raw[0];
+    const Floats sure = hn::MulAdd(sum(abs(first)) * sum(abs(second)), all(frame_.back_face), all(1e-30F));
+    const Mask back = dot(cross(first, second), all(frame_.against)) > sure;
+    return {hn::IfThenZeroElse(hn::AndNot(back, there), all(far_away)), all(reach)};
+  }
+
+  [[nodiscard]] HWY_INLINE Corners mapped(const Corners& raw) const {
+    return {frame_.mapped(raw[0]), frame_.mapped(raw[1]), frame_.mapped(raw[2])};
+  }
+
+  HWY_INLINE void by_own_axes(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
+    window.narrow(low.x - all(half_[0]), high.x + all(half_[0]), all(pace_[0]));
+    window.narrow(low.y - all(half_[1]), high.y + all(half_[1]), all(pace_[1]));
+    window.narrow(low.z - all(half_[2]), high.z + all(half_[2]), all(pace_[2]));
+  }
+
+  // For a box in the surface's coordinates.
+  HWY_INLINE void by_box(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
+    const Vectors half = (high - low) * all(0.5F);
+    const Vectors centre = frame_.mapped(low + half);
+    if (frame_.kind != Kind::sphere) {
+      const Vectors turned = HWY_NAMESPACE::mapped(abs(frame_.map), half, all(Quad{}));
+      by_own_axes(window, centre - turned, centre + turned);
     }
-    // Past this many vertices, the box around a hull is the cheaper bound.
-    if (kind_ == Kind::hull && solid.form.hull().vertices.size() > 128) {
-      kind_ = Kind::box;
+    if (frame_.kind == Kind::sphere || frame_.kind == Kind::capsule) {
+      const Vectors axis = tamed(from_core(centre, window));
+      const Axes& map = frame_.map;
+      const Floats radius =
+          dot(abs(Vectors{dot(axis, all(map[0])), dot(axis, all(map[1])), dot(axis, all(map[2]))}), half);
+      narrow<Kind::capsule>(window, axis, dot(axis, centre) - radius, dot(axis, centre) + radius);
     }
   }
 
-  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
-    if constexpr (Moving) {
-      Window<Moving> window;
-      this->times(node, first, window.enter, window.leave);
-      if (!window.shut()) {
-        narrow_by_box(window, lows(node, first), highs(node, first));
-      }
-      return {window.open(), window.enter};
-    } else {
-      return Base::boxes(node, first);
+  // A test of all lanes costs less than a mispredicted branch, so there are few ways out early.
+  HWY_INLINE void by_triangle(Window<Moving>& window, const Corners& p) const {
+    const Corners edges{p[1] - p[0], p[2] - p[1], p[0] - p[2]};
+    const Vectors normal = cross(edges[0], edges[1]);
+    switch (frame_.kind) {
+      case Kind::box:
+        narrow<Kind::box>(window, normal, p);
+        if (!window.shut()) {
+          by_box_edges(window, p, edges);
+        }
+        break;
+      case Kind::hull:
+        narrow<Kind::hull>(window, normal, p);
+        by_hull(window, p, edges, normal);
+        break;
+      case Kind::cylinder:
+        narrow<Kind::cylinder>(window, normal, p);
+        by_nearest_points<Kind::cylinder>(window, p, edges);
+        break;
+      default:
+        narrow<Kind::capsule>(window, normal, p);
+        by_nearest_points<Kind::capsule>(window, p, edges);
     }
   }
 
-  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
-    const Corners raw = corners(pack, first);
-    const Corners p{mapped(map_, raw[0], all(shift_)), mapped(map_, raw[1], all(shift_)),
-                    mapped(map_, raw[2], all(shift_))};
-    Window<Moving> window{hn::IfThenZeroElse(hn::AndNot(faces_away(raw), there), all(far_away)), all(this->reach)};
-    narrow_by_own_axes(window, lows(p), highs(p));
-    if (!window.shut()) {
-      switch (kind_) {
-        case Kind::box:
-          narrow_by_triangle<Kind::box>(window, p);
-          break;
-        case Kind::cylinder:
-          narrow_by_triangle<Kind::cylinder>(window, p);
-          break;
-        case Kind::hull:
-          narrow_by_triangle<Kind::hull>(window, p);
-          break;
-        default:
-          narrow_by_triangle<Kind::capsule>(window, p);
-      }
+  // The way from the solid's axis, put at `centre`, to a point of each triangle near it.
+  [[nodiscard]] HWY_INLINE Vectors way_to(const NearestPoints& nearest, const Vectors& centre) const {
+    Vectors way = nearest.to(centre) - centre;
+    if (frame_.top > 0) {
+      way = nearest.to({centre.x, centre.y + frame_.on_axis(way.y), centre.z}) - centre;
+      way.y = way.y - frame_.on_axis(way.y);
     }
-    return {window.open(), window.enter};
+    return way;
   }
 
  private:
-  [[nodiscard]] HWY_INLINE Mask faces_away(const Corners& p) const {
-    const Vectors first = p[1] - p[0];
-    const Vectors second = p[2] - p[0];
-    return dot(cross(first, second), all(against_)) >
-           hn::MulAdd(sum(abs(first)) * sum(abs(second)), all(back_face_), all(1e-30F));
-  }
-
-  HWY_INLINE void narrow_by_own_axes(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
-    window.narrow(low.x - all(half_.x), high.x + all(half_.x), all(pace_.x));
-    window.narrow(low.y - all(half_.y), high.y + all(half_.y), all(pace_.y));
-    window.narrow(low.z - all(half_.z), high.z + all(half_.z), all(pace_.z));
-  }
-
-  // Scaled to a sum of about 1, which keeps the products in range and lets one `blur_` serve every axis.
-  static HWY_INLINE Vectors tamed(const Vectors& axis) {
-    return axis * (hn::ApproximateReciprocal(sum(abs(axis)) + all(1e-30F)));
-  }
-
-  // Widens a stretch along a tamed axis by the solid's.
-  template <Kind Shape>
-  HWY_INLINE void widen(const Vectors& axis, Floats& low, Floats& high) const {
-    Floats radius = all(blur_);
-    if constexpr (Shape == Kind::box) {
-      radius = dot(abs(axis), all(half_)) + all(1e-30F);
-    } else if constexpr (Shape == Kind::hull) {
-      const Vectors local = axis * all(size_);
-      const HullData& hull = solid_.form.hull();
-      Floats back = all(far_away);
-      Floats front = all(-far_away);
-      for (const Vec3f& vertex : hull.vertices) {
-        const Floats height = dot(local, {all(vertex.x), all(vertex.y), all(vertex.z)});
-        back = hn::Min(back, height);
-        front = hn::Max(front, height);
-      }
-      const glm::vec3 centre(hull.centre);
-      const Floats middle = dot(local, all(centre));
-      radius = hn::MulAdd(dot(abs(local), all(glm::abs(centre))), all(test_rounding), radius);
-      low = low - (front - middle);
-      high = high - (back - middle);
-    } else {
-      const Floats across = hn::MulAdd(axis.x, axis.x, axis.z * axis.z);
-      const Floats round = hn::Sqrt(Shape == Kind::cylinder ? across : hn::MulAdd(axis.y, axis.y, across));
-      radius = hn::MulAdd(round, all(size_.x), hn::MulAdd(hn::Abs(axis.y), all(size_.y), radius));
-    }
-    low = low - radius;
-    high = high + radius;
-  }
-
   template <Kind Shape>
   HWY_INLINE void narrow(Window<Moving>& window, const Vectors& axis, Floats low, Floats high) const {
-    widen<Shape>(axis, low, high);
-    window.narrow(low, high, all(1.0F) / dot(axis, all(direction_)));
+    frame_.widen<Shape>(axis, low, high);
+    window.narrow(low, high, all(1.0F) / dot(axis, all(frame_.direction)));
   }
 
   template <Kind Shape>
@@ -172,71 +109,191 @@ class SolidProbe : public std::conditional_t<Moving, CastProbe, BoxProbe> {
 
   // The way to `point` from the solid's axis, at about the time when that is shortest within the window.
   [[nodiscard]] HWY_INLINE Vectors from_core(const Vectors& point, const Window<Moving>& window) const {
-    const Floats top = all(kind_ == Kind::capsule || kind_ == Kind::cylinder ? size_.y : 0.0F);
-    Vectors way = point;
-    if constexpr (Moving) {
-      const Floats height = clamp(hn::NegMulAdd(all(direction_.y), window.enter, point.y), hn::Neg(top), top);
-      const Floats time = hn::NegMulAdd(all(direction_.y), height, dot(point, all(direction_)));
-      way = along(point, all(-direction_), clamp(time, window.enter, window.leave));
-    }
-    way.y = way.y - clamp(way.y, hn::Neg(top), top);
+    const Quad direction = frame_.direction;
+    const Floats height = frame_.on_axis(hn::NegMulAdd(all(direction[1]), window.enter, point.y));
+    const Floats time = hn::NegMulAdd(all(direction[1]), height, dot(point, all(direction)));
+    Vectors way = along(point, all(-direction), clamp(time, window.enter, window.leave));
+    way.y = way.y - frame_.on_axis(way.y);
     return way;
   }
 
+  // Across one of the solid's axes and an edge, in the plane of the other two: the edge runs by (`u`, `v`) from
+  // (`from_u`, `from_v`), and the third corner is at (`apex_u`, `apex_v`).
+  HWY_INLINE void across_edge(Window<Moving>& window, const std::array<Floats, 6>& in_plane, int axis_u,
+                              int axis_v) const {
+    const auto& [u, v, from_u, from_v, apex_u, apex_v] = in_plane;
+    const Floats edge = hn::MulSub(v, from_u, u * from_v);
+    const Floats apex = hn::MulSub(v, apex_u, u * apex_v);
+    const Floats radius =
+        hn::MulAdd(hn::Abs(v), all(half_[axis_u]), hn::MulAdd(hn::Abs(u), all(half_[axis_v]), all(1e-30F)));
+    const Floats speed = hn::MulSub(v, all(frame_.direction[axis_u]), u * all(frame_.direction[axis_v]));
+    window.narrow(hn::Min(edge, apex) - radius, hn::Max(edge, apex) + radius, all(1.0F) / speed);
+  }
+
+  HWY_INLINE void by_box_edges(Window<Moving>& window, const Corners& p, const Corners& edges) const {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Vectors& edge = edges[i];
+      const Vectors& apex = p[(i + 2) % 3];
+      across_edge(window, {edge.y, edge.z, p[i].y, p[i].z, apex.y, apex.z}, 1, 2);
+      across_edge(window, {edge.z, edge.x, p[i].z, p[i].x, apex.z, apex.x}, 2, 0);
+      across_edge(window, {edge.x, edge.y, p[i].x, p[i].y, apex.x, apex.y}, 0, 1);
+    }
+  }
+
+  // Each step moves up to the plane between the nearest points, which is Newton's method on the distance.
   template <Kind Shape>
-  HWY_INLINE void narrow_by_triangle(Window<Moving>& window, const Corners& p) const {
-    const Corners edges{p[1] - p[0], p[2] - p[1], p[0] - p[2]};
-    const Vectors normal = cross(edges[0], edges[1]);
-    narrow<Shape>(window, normal, p);
-    if constexpr (Shape != Kind::box) {
-      if (window.shut()) {
-        return;
+  HWY_INLINE void by_nearest_points(Window<Moving>& window, const Corners& p, const Corners& edges) const {
+    if (window.shut()) {
+      return;
+    }
+    if (frame_.top > 0) {
+      for (const Vectors& edge : edges) {
+        narrow<Shape>(window, {edge.z, hn::Zero(tag), hn::Neg(edge.x)}, p);
       }
-      narrow<Shape>(window, from_core((p[0] + p[1] + p[2]) * all(1.0F / 3), window), p);
+    }
+    const NearestPoints nearest(p);
+    for (int round = 0; round < (Moving ? 2 : 1); ++round) {
+      narrow<Shape>(window, way_to(nearest, all(frame_.direction) * hn::Min(window.enter, window.leave)), p);
+    }
+  }
+
+  HWY_INLINE void by_hull(Window<Moving>& window, const Corners& p, const Corners& edges, const Vectors& normal) const {
+    if (window.shut()) {
+      return;
+    }
+    // Its faces, in its unscaled coordinates.
+    const Quad inverse = 1 / (frame_.size + Quad{0, 0, 0, 1});
+    const Vectors centre = all(quad(frame_.hull->centre));
+    const Corners q{p[0] * all(inverse) + centre, p[1] * all(inverse) + centre, p[2] * all(inverse) + centre};
+    const Quad motion = frame_.direction * inverse;
+    const Quad stretch = abs(inverse) * frame_.blur;
+    const float blur = stretch[0] + stretch[1] + stretch[2];
+    for (const auto& [x, y, z, offset] : frame_.hull->rough_planes) {
+      const Vectors axis{all(x), all(y), all(z)};
+      const Floats gap = least(dot(axis, q[0]), dot(axis, q[1]), dot(axis, q[2])) - all(offset + blur);
+      window.narrow(gap, all(far_away), all(1.0F) / dot(axis, all(motion)));
     }
     for (const Vectors& edge : edges) {
-      if (window.shut()) {
-        return;
-      }
-      if constexpr (Shape == Kind::box) {
-        const Floats zero = hn::Zero(tag);
-        narrow<Shape>(window, {zero, edge.z, hn::Neg(edge.y)}, p);
-        narrow<Shape>(window, {hn::Neg(edge.z), zero, edge.x}, p);
-        narrow<Shape>(window, {edge.y, hn::Neg(edge.x), zero}, p);
-      } else {
-        narrow<Shape>(window, cross(edge, Moving ? all(direction_) : normal), p);
+      if (!window.shut()) {
+        narrow<Kind::hull>(window, cross(edge, Moving ? all(frame_.direction) : normal), p);
       }
     }
   }
 
-  HWY_INLINE void narrow_by_box(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
-    const Vectors local_half = (high - low) * all(0.5F);
-    const Vectors centre = mapped(map_, low + local_half, all(shift_));
-    if (kind_ != Kind::sphere) {
-      const Vectors half = mapped(abs_map_, local_half, all(glm::vec3(0)));
-      narrow_by_own_axes(window, centre - half, centre + half);
+  const SolidFrame& frame_;
+  Quad half_;  // With the blur.
+  Quad pace_;
+};
+
+class SweepProbe : public CastProbe {
+ public:
+  HWY_INLINE SweepProbe(const SolidFrame& frame, const double& limit)
+      : CastProbe(frame.path, limit), separator_(frame) {}
+
+  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
+    Window<true> window{};
+    times(node, first, window.enter, window.leave);
+    if (!window.shut()) {
+      separator_.by_box(window, lows(node, first), highs(node, first));
     }
-    if (kind_ == Kind::sphere || kind_ == Kind::capsule) {
-      const Vectors axis = tamed(from_core(centre, window));
-      const Floats middle = dot(axis, centre);
-      const Floats radius =
-          dot(abs({dot(axis, all(map_[0])), dot(axis, all(map_[1])), dot(axis, all(map_[2]))}), local_half);
-      narrow<Kind::capsule>(window, axis, middle - radius, middle + radius);
-    }
+    return {window.open(), window.enter};
   }
 
-  const SolidPath& solid_;
-  Kind kind_;
-  glm::mat3 map_;
-  glm::mat3 abs_map_;
-  glm::vec3 shift_;
-  glm::vec3 direction_;
-  glm::vec3 pace_{0};
-  glm::vec3 size_;
-  glm::vec3 half_{0};  // With `blur_`.
-  glm::vec3 against_;
-  float back_face_;
-  float blur_ = 0;  // The margin, and the most that a mapped corner can be out.
+  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
+    const Corners raw = corners(pack, first);
+    const Corners p = separator_.mapped(raw);
+    Window<true> window = separator_.window(raw, there, reach);
+    separator_.by_own_axes(window, lows(p), highs(p));
+    if (!window.shut()) {
+      separator_.by_triangle(window, p);
+    }
+    return {window.open(), window.enter};
+  }
+
+ private:
+  Separator<true> separator_;
+};
+
+class OverlapProbe : public BoxProbe {
+ public:
+  // With a `sure_depth`, finding a point of a triangle that deep in the solid sets `found` and ends the walk.
+  HWY_INLINE OverlapProbe(const SolidFrame& frame, double sure_depth)
+      : BoxProbe(frame.path), frame_(frame), separator_(frame), depth_(static_cast<float>(sure_depth) + frame.blur) {}
+
+  mutable bool found = false;
+
+  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
+    const Corners raw = corners(pack, first);
+    const Corners p = separator_.mapped(raw);
+    Window<false> window = separator_.window(raw, there, 0);
+    separator_.by_own_axes(window, lows(p), highs(p));
+    if (!window.shut()) {
+      found = found ||
+              (depth_ < far_away && frame_.hull == nullptr && !hn::AllFalse(tag, hn::And(window.open(), surely_in(p))));
+      if (!found) {
+        separator_.by_triangle(window, p);
+      }
+    }
+    return {window.open(), window.enter};
+  }
+
+ protected:
+  const SolidFrame& frame_;
+  Separator<false> separator_;
+
+ private:
+  [[nodiscard]] HWY_INLINE Mask surely_in(const Corners& p) const {
+    const Floats zero = hn::Zero(tag);
+    const Vectors origin{zero, zero, zero};
+    if (frame_.kind == Kind::box) {
+      // Nearest as if the box were a cube.
+      const Quad inner = frame_.half - depth_;
+      const Vectors squeeze = all(1 / (frame_.half + frame_.blur));
+      const Vectors point = abs(NearestPoints({p[0] * squeeze, p[1] * squeeze, p[2] * squeeze}).to(origin));
+      const Vectors over = point - all(inner) * squeeze;
+      return hn::And(hn::And(over.x < zero, over.y < zero), over.z < zero);
+    }
+    const Vectors way = separator_.way_to(NearestPoints(p), origin);
+    const float inner = frame_.kind == Kind::cylinder ? 0 : std::max(frame_.size[0] - depth_, 0.0F);
+    return dot(way, way) < all(inner * inner);
+  }
+
+  float depth_;
+};
+
+// The triangles that a solid may overlap, those nearest to its centre first.
+class SunkProbe : public OverlapProbe {
+ public:
+  using Order = NearestFirst;
+  float reach = 0;
+
+  HWY_INLINE SunkProbe(const SolidFrame& frame, const dvec3& scale, const double& limit)
+      : OverlapProbe(frame, unlimited), scale_(abs(quad(scale))), limit_(limit) {
+    refresh();
+  }
+
+  HWY_INLINE void refresh() { reach = reach_of(limit_) + 2 * frame_.blur; }
+
+  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
+    const Vectors centre = all(frame_.path.origin);
+    const Floats distance = length(outside(lows(node, first) - centre, centre - highs(node, first)) * all(scale_));
+    return {hn::And(BoxProbe::boxes(node, first).open, distance <= all(reach)), distance};
+  }
+
+  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
+    const Mask open = OverlapProbe::triangles(pack, first, there).open;
+    if (hn::AllFalse(tag, open)) {
+      return {open, hn::Zero(tag)};
+    }
+    const Corners p = separator_.mapped(corners(pack, first));
+    const Vectors axis = tamed(NearestPoints(p).to(all(Quad{})));
+    const Floats height = least(dot(axis, p[0]), dot(axis, p[1]), dot(axis, p[2]));
+    return {open, hn::Max(height / (length(axis) + all(1e-6F)), hn::Zero(tag))};
+  }
+
+ private:
+  Quad scale_;
+  const double& limit_;
 };
 
 }  // namespace sonde::detail::HWY_NAMESPACE

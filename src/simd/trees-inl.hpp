@@ -6,7 +6,7 @@
 #define SONDE_SIMD_TREES
 #endif
 
-#include "simd/traverse-inl.hpp"
+#include "simd/probes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
@@ -193,13 +193,15 @@ class FieldTree : public SurfaceTree {
 // descent.
 template <class Probe>
 HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit) {
-  const auto region = probe.region();
-  const auto cell_at = [&](const dvec3& p) {
-    return Cell{static_cast<std::uint32_t>(std::clamp(p.x, 0.0, field.columns - 2.0)),
-                static_cast<std::uint32_t>(std::clamp(p.z, 0.0, field.rows - 2.0))};
+  const Region region = probe.region();
+  const Quad last{static_cast<float>(field.columns - 2), 0, static_cast<float>(field.rows - 2), 0};
+  const auto cell_at = [&](Quad point) HWY_ATTR {
+    const auto cell = __builtin_convertvector(min(max(point, Quad{}), last), QuadBits);
+    return Cell{static_cast<std::uint32_t>(cell[0]), static_cast<std::uint32_t>(cell[2])};
   };
-  const Cell low = cell_at(region.low - 1e-3);
-  const Cell high = cell_at(region.high + 1e-3);
+  // A float holds a cell's number to far better than this.
+  const Cell low = cell_at(region.low - 0.02F);
+  const Cell high = cell_at(region.high + 0.02F);
   const FieldData::Level* level = &field.levels[1];
   while ((high.x >> level->shift_x) - (low.x >> level->shift_x) > 1 ||
          (high.z >> level->shift_z) - (low.z >> level->shift_z) > 1) {
@@ -219,11 +221,11 @@ HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit
   const auto depth = static_cast<unsigned>(level - field.levels.data());
   const unsigned last_x = (high.x >> level->shift_x) - (low.x >> level->shift_x);
   const unsigned last_z = (high.z >> level->shift_z) - (low.z >> level->shift_z);
-  const dvec3 heading = probe.heading();
+
   for (unsigned j = 0; j <= last_z; ++j) {
     for (unsigned i = 0; i <= last_x; ++i) {
-      const unsigned x = (low.x >> level->shift_x) + (heading.x < 0 ? last_x - i : i);
-      const unsigned z = (low.z >> level->shift_z) + (heading.z < 0 ? last_z - j : j);
+      const unsigned x = (low.x >> level->shift_x) + (region.heading[0] < 0 ? last_x - i : i);
+      const unsigned z = (low.z >> level->shift_z) + (region.heading[2] < 0 ? last_z - j : j);
       if (!traverse(tree, FieldData::ref(depth, x << level->shift_x, z << level->shift_z), probe, leaf,
                     typename Probe::Order())) {
         return;

@@ -1,0 +1,176 @@
+// A query's solid as the vector tests see it: its frame, and its shadow on any axis.
+#if defined(SONDE_SIMD_SOLID_FRAME) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_SOLID_FRAME
+#undef SONDE_SIMD_SOLID_FRAME
+#else
+#define SONDE_SIMD_SOLID_FRAME
+#endif
+
+#include "simd/probes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+
+// The times at which a solid may meet what is in each lane. For one that stays put, `enter` is a gap that closes the
+// window if it is positive.
+template <bool Moving>
+struct Window {
+  Floats enter;
+  Floats leave;
+
+  // They meet only while the solid has gone between `low` and `high` along an axis, which it does at `1 / pace`.
+  HWY_INLINE void narrow(Floats low, Floats high, Floats pace) {
+    if constexpr (Moving) {
+      const Floats from = low * pace;
+      const Floats to = high * pace;
+      enter = hn::Max(enter, hn::Min(from, to));
+      leave = hn::Min(leave, hn::Max(from, to));
+    } else {
+      enter = most(enter, low, hn::Neg(high));
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Mask open() const { return enter <= leave; }
+  [[nodiscard]] HWY_INLINE bool shut() const { return hn::AllFalse(tag, open()); }
+};
+
+// Scaled to a sum of about 1, which keeps the products in range and lets one blur serve every axis.
+HWY_INLINE Vectors tamed(const Vectors& axis) { return axis * hn::ApproximateReciprocal(sum(abs(axis)) + all(1e-30F)); }
+
+// Points of each lane's triangle that are near to other points: the nearest, but for rounding.
+class NearestPoints {
+ public:
+  HWY_INLINE explicit NearestPoints(const Corners& p)
+      : corner_(p[0]),
+        first_(p[1] - p[0]),
+        second_(p[2] - p[0]),
+        a_(dot(first_, first_)),
+        b_(dot(first_, second_)),
+        c_(dot(second_, second_)) {}
+
+  [[nodiscard]] HWY_INLINE Vectors to(const Vectors& point) const {
+    const Floats zero = hn::Zero(tag);
+    const Floats one = all(1.0F);
+    const auto over = [&](Floats x) HWY_ATTR { return one / hn::Max(x, all(1e-18F)); };
+    const Floats d = dot(first_, point - corner_);
+    const Floats e = dot(second_, point - corner_);
+    const Floats third = a_ + c_ - b_ - b_;
+    const Floats toward_third = e - d + a_ - b_;
+    // The nearest point of each edge, and how much nearer than the first corner it is.
+    const Floats on_first = clamp(d * over(a_), zero, one);
+    const Floats on_second = clamp(e * over(c_), zero, one);
+    const Floats on_third = clamp(toward_third * over(third), zero, one);
+    const Floats gain_first = on_first * hn::NegMulAdd(on_first, a_, d + d);
+    const Floats gain_second = on_second * hn::NegMulAdd(on_second, c_, e + e);
+    const Floats gain_third =
+        hn::MulAdd(on_third, hn::NegMulAdd(on_third, third, toward_third + toward_third), d + d - a_);
+    const Mask third_wins = gain_third > hn::Max(gain_first, gain_second);
+    const Floats u =
+        hn::IfThenElse(third_wins, one - on_third, hn::IfThenElseZero(gain_first >= gain_second, on_first));
+    const Floats v = hn::IfThenElse(third_wins, on_third, hn::IfThenZeroElse(gain_first >= gain_second, on_second));
+    const Floats per_area = over(hn::MulSub(a_, c_, b_ * b_));
+    const Floats face_u = hn::MulSub(c_, d, b_ * e) * per_area;
+    const Floats face_v = hn::MulSub(a_, e, b_ * d) * per_area;
+    const Mask inside = hn::And(hn::And(face_u > zero, face_v > zero), face_u + face_v < one);
+    return along(along(corner_, first_, hn::IfThenElse(inside, face_u, u)), second_, hn::IfThenElse(inside, face_v, v));
+  }
+
+ private:
+  Vectors corner_;
+  Vectors first_;
+  Vectors second_;
+  Floats a_;
+  Floats b_;
+  Floats c_;
+};
+
+// The solid's own frame, about the centre of its bounds.
+struct SolidFrame {
+  FloatPath path{};  // Of the box around the solid, in the surface's coordinates.
+  Axes map{};        // Takes those coordinates to this frame,
+  Quad shift{};      // followed by this.
+  Quad direction{};
+  Quad size{};
+  Quad half{};
+  Quad against{};       // The motion that makes back faces, in the surface's coordinates,
+  float back_face = 0;  // and how much of it along a normal is sure to.
+  float blur = 0;       // The margin, and the most that a mapped corner can be out.
+  float top = 0;        // Half the length of a round solid's axis.
+  Kind kind;
+  const HullData* hull = nullptr;
+
+  HWY_INLINE SolidFrame(const SurfaceData& surface, const SolidPath& solid) : kind(solid.form.kind) {
+    const Form& form = solid.form;
+    const Axes own = axes(solid.rotation);
+    const Axes to_surface = transposed(axes(solid.surface_rotation));
+    const Axes turn{to_surface * own[0], to_surface * own[1], to_surface * own[2]};
+    const Axes back = transposed(turn);
+    const Quad scale = quad(solid.surface_scale) + Quad{0, 0, 0, 1};
+    const Quad inverse = 1 / scale;
+    const Quad position = to_surface * quad(solid.position);
+    const Quad motion = to_surface * quad(solid.direction);
+    size = quad(form.size);
+    half = size;
+    Quad centre{};
+    if (kind == Kind::hull) {
+      hull = &form.hull();
+      centre = quad(hull->centre) * size;
+      half = quad(hull->half) * abs(size);
+    }
+    const float radius = form.is_rounded() ? size[0] : 0;
+    const Quad core = form.is_rounded() ? Quad{0, size[1], 0, 0} : half;
+    top = kind == Kind::capsule || kind == Kind::cylinder ? size[1] : 0;
+    half = core + radius;
+    const Quad span = abs(position) + abs(centre) + half + abs(scale) * quad(surface.reach);
+    blur = static_cast<float>(solid.margin) + static_cast<float>(2 * test_rounding) * (span[0] + span[1] + span[2]);
+    path = {(position + turn * centre) * inverse, motion * inverse, (abs(turn) * core + (radius + blur)) * abs(inverse),
+            solid.start};
+    map = {back[0] * scale[0], back[1] * scale[1], back[2] * scale[2]};
+    shift = -(back * position) - centre;
+    direction = back * motion;
+    against = to_surface * quad(solid.against) * inverse;
+    const Quad stretch = abs(inverse);
+    back_face = static_cast<float>(2 * parallel + 4 * test_rounding) * (stretch[0] + stretch[1] + stretch[2]);
+    // Past this many vertices, the box around a hull is the cheaper bound.
+    if (hull != nullptr && hull->vertices.size() > 128) {
+      kind = Kind::box;
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Vectors mapped(const Vectors& v) const { return HWY_NAMESPACE::mapped(map, v, all(shift)); }
+
+  // The point of the solid's axis that is level with `point`, or its end.
+  [[nodiscard]] HWY_INLINE Floats on_axis(Floats height) const { return clamp(height, all(-top), all(top)); }
+
+  // Widens a stretch along a tamed axis by the solid's.
+  template <Kind Shape>
+  HWY_INLINE void widen(const Vectors& axis, Floats& low, Floats& high) const {
+    Floats radius = all(blur);
+    if constexpr (Shape == Kind::box) {
+      radius = dot(abs(axis), all(half)) + radius;
+    } else if constexpr (Shape == Kind::hull) {
+      const Vectors local = axis * all(size);
+      Floats back = all(far_away);
+      Floats front = all(-far_away);
+      for (const Vec3f& vertex : hull->vertices) {
+        const Floats height = dot(local, {all(vertex.x), all(vertex.y), all(vertex.z)});
+        back = hn::Min(back, height);
+        front = hn::Max(front, height);
+      }
+      const Floats middle = dot(local, all(quad(hull->centre)));
+      low = low - (front - middle);
+      high = high - (back - middle);
+    } else {
+      const Floats across = hn::MulAdd(axis.x, axis.x, axis.z * axis.z);
+      const Floats round = hn::Sqrt(Shape == Kind::cylinder ? across : hn::MulAdd(axis.y, axis.y, across));
+      radius = hn::MulAdd(round, all(size[0]), hn::MulAdd(hn::Abs(axis.y), all(top), radius));
+    }
+    low = low - radius;
+    high = high + radius;
+  }
+};
+
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
