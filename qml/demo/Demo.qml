@@ -96,10 +96,10 @@ Rectangle {
             PerspectiveCamera {
                 id: camera
 
-                z: 2900
+                z: 2700
                 fieldOfView: 32
                 clipNear: 200
-                clipFar: z + 1700
+                clipFar: z + 2600
             }
         }
 
@@ -163,6 +163,7 @@ Rectangle {
         anchors.fill: parent
         hoverEnabled: true
         acceptedButtons: Qt.LeftButton | Qt.RightButton
+        onEntered: demo.pointer = Qt.point(mouseX, mouseY)
         onPressed: mouse => {
             demo.pointer = Qt.point(mouse.x, mouse.y);
             if (mouse.button === Qt.LeftButton)

@@ -21,7 +21,7 @@ Node {
     property bool blocked: false
     property var hits: []
     property real microseconds: 0
-    // How far the cast is drawn: a closest one ends at its hit.
+    // How far the cast is drawn: up to its last hit.
     property real length: reach
 
     function argumentList() {
@@ -32,20 +32,21 @@ Node {
         const answer = world[method](...argumentList());
         hits = mode === "multi" ? answer : answer.body ? [answer] : [];
         blocked = answer === true || hits.length > 0;
-        length = mode === "single" && blocked ? Math.max(answer.distance, 0) : reach;
+        length = casts && hits.length > 0 ? Math.max(hits[hits.length - 1].distance, 0) : reach;
     }
 
-    // The clock counts milliseconds, so this counts the calls between two of its ticks.
+    // The clock counts milliseconds, so this counts the calls between its ticks, and takes the best of three.
     function measure() {
         const values = argumentList();
-        const start = Date.now() + 1;
-        while (Date.now() < start) {}
-        let calls = 0;
-        do {
-            for (let i = 0; i < 10; ++i, ++calls)
-                world[method](...values);
-        } while (Date.now() < start + 2);
-        microseconds = 1000 * (Date.now() - start) / calls;
+        const start = Date.now();
+        const calls = {};
+        let most = 1;
+        for (let now = start; now <= start + 3; now = Date.now()) {
+            world[method](...values);
+            calls[now - start] = (calls[now - start] ?? 0) + 1;
+            most = Math.max(most, calls[now - start]);
+        }
+        microseconds = 1000 / most;
     }
 
     SphereShape {
@@ -113,15 +114,15 @@ Node {
 
                 Glow {
                     source: "#Cylinder"
-                    y: 45
-                    scale: Qt.vector3d(0.06, 0.9, 0.06)
+                    y: 55
+                    scale: Qt.vector3d(0.08, 1.1, 0.08)
                     colour: "#ff3d81"
                 }
 
                 Glow {
                     source: "#Cone"
-                    y: 90
-                    scale: Qt.vector3d(0.22, 0.34, 0.22)
+                    y: 110
+                    scale: Qt.vector3d(0.28, 0.42, 0.28)
                     colour: "#ff3d81"
                 }
             }
