@@ -15,21 +15,21 @@ using detail::Failure;
 struct Feed {
   std::string_view rest;
   bool ran_out = false;
-
-  static constexpr stbi_io_callbacks callbacks{
-      [](void* self, char* to, int size) {
-        Feed& feed = *static_cast<Feed*>(self);
-        const std::size_t count = feed.rest.copy(to, static_cast<std::size_t>(size));
-        feed.rest.remove_prefix(count);
-        feed.ran_out |= count == 0 && size > 0;
-        return static_cast<int>(count);
-      },
-      [](void* self, int count) {
-        Feed& feed = *static_cast<Feed*>(self);
-        feed.rest.remove_prefix(std::min(feed.rest.size(), static_cast<std::size_t>(count)));
-      },
-      [](void* self) { return static_cast<int>(static_cast<Feed*>(self)->rest.empty()); }};
 };
+
+constexpr stbi_io_callbacks feeding{
+    [](void* self, char* to, int size) {
+      Feed& feed = *static_cast<Feed*>(self);
+      const std::size_t count = feed.rest.copy(to, static_cast<std::size_t>(size));
+      feed.rest.remove_prefix(count);
+      feed.ran_out |= count == 0 && size > 0;
+      return static_cast<int>(count);
+    },
+    [](void* self, int count) {
+      Feed& feed = *static_cast<Feed*>(self);
+      feed.rest.remove_prefix(std::min(feed.rest.size(), static_cast<std::size_t>(count)));
+    },
+    [](void* self) { return static_cast<int>(static_cast<Feed*>(self)->rest.empty()); }};
 
 void check_header(std::string_view bytes) {
   int width = 0;
@@ -37,7 +37,7 @@ void check_header(std::string_view bytes) {
   Feed feed{bytes};
   // stb also reads Radiance and Netpbm files, but changes their values.
   if (bytes.starts_with("#?") || bytes.starts_with('P') ||
-      stbi_info_from_callbacks(&Feed::callbacks, &feed, &width, &height, nullptr) == 0) {
+      stbi_info_from_callbacks(&feeding, &feed, &width, &height, nullptr) == 0) {
     throw Failure("this is not a PNG, JPEG, BMP or TGA image, or its header is damaged or claims too large a size");
   }
   const std::int64_t rows = std::abs(std::int64_t{height});  // A top-down BMP has a negative height.
@@ -61,7 +61,7 @@ HeightGrid read_grid(const Source& source) {
   Feed feed{bytes};
   // Eight bits are widened exactly, and a colour becomes its brightness.
   const std::unique_ptr<stbi_us, void (*)(void*)> pixels(
-      stbi_load_16_from_callbacks(&Feed::callbacks, &feed, &width, &height, &channels, 1), stbi_image_free);
+      stbi_load_16_from_callbacks(&feeding, &feed, &width, &height, &channels, 1), stbi_image_free);
   if (feed.ran_out || !pixels) {
     throw Failure("the image is truncated or damaged");
   }
