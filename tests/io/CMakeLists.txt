@@ -7,7 +7,7 @@ sonde_add_tests(
 target_compile_definitions(io_tests PRIVATE SONDE_FUZZ_CORPUS="${PROJECT_SOURCE_DIR}/tests/fuzz/corpus")
 
 if(SONDE_FUZZ)
-  add_executable(fuzz_readers ../fuzz/readers.cpp)
+  add_executable(fuzz_readers ../fuzz/mutator.cpp ../fuzz/readers.cpp)
   sonde_configure(fuzz_readers)
   target_include_directories(fuzz_readers PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(fuzz_readers PRIVATE sonde::io nlohmann_json::nlohmann_json -fsanitize=fuzzer)
