@@ -7,7 +7,8 @@ cmake_dependent_option(SONDE_BUILD_COMMAND "Build the command, which needs CLI11
 option(SONDE_WITH_BULLET "Build the Bullet back end, if Bullet is found" ON)
 option(SONDE_WITH_JOLT "Build the Jolt back end, if Jolt is found" ON)
 option(SONDE_REQUIRE_JOLT "Fail if the Jolt back end cannot be built" OFF)
-cmake_dependent_option(SONDE_WITH_QML "Build the QML module, if Qt Quick 3D is found" ON SONDE_BUILD_IO OFF)
+cmake_dependent_option(SONDE_WITH_QML "Build the QML module, if Qt Quick 3D is found" ${PROJECT_IS_TOP_LEVEL}
+                       SONDE_BUILD_IO OFF)
 option(SONDE_REQUIRE_QML "Fail if the QML module cannot be built" OFF)
 option(SONDE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SONDE_BUILD_BENCHMARKS "Build the benchmarks" OFF)

@@ -45,7 +45,14 @@ install_build_packages() {
     libgtest-dev libgmock-dev librapidcheck-dev
 }
 
-# Installs those, and Jolt if it can, and configures build/release. Arguments go to CMake.
+# Installs the packages that the QML module and its tests need.
+install_qml_packages() {
+  install_packages qt6-quick3d-dev qt6-base-private-dev qt6-declarative-private-dev qt6-shadertools-dev \
+    qt6-qpa-plugins libgl1-mesa-dri xvfb xauth \
+    qml6-module-{qtqml,qtqml-workerscript,qtquick,qtquick-window,qttest,quick3d}
+}
+
+# Installs what the build needs, and Jolt if it can, and configures build/release. Arguments go to CMake.
 set_up() {
   install_build_packages
   install_conda jolt-physics=5.5 ||
