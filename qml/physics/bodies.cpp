@@ -166,7 +166,8 @@ Physics PhysicsBody::physics() {
   Physics physics = PhysicsNode::physics();
   physics.material = {.friction = material->dynamicFriction(),
                       .static_friction = material->staticFriction(),
-                      .restitution = std::min(material->restitution(), 1.0)};
+                      .restitution = std::min(material->restitution(), 1.0),
+                      .combine = Combine::average};
   return physics;
 }
 

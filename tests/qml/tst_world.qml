@@ -25,7 +25,7 @@ SceneCase {
         box("StaticRigidBody", "y: -50");
         const body = box("DynamicRigidBody", "y: 0.55; scale: '0.01, 0.01, 0.01'");
         step(40);
-        near(body.y, 0.5, 0.021);
+        near(body.y, 0.5, 0.005);
         ignoreWarning(/no effect once the world has stepped/);
         world.typicalLength = 100;
     }
