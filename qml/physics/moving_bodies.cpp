@@ -33,12 +33,14 @@ void MovingBody::sendPose(const Pose& pose, bool jump) {
 
 bool MovingBody::moveNode(const Pose& pose, bool turn) {
   const QPointer self(this);
+  const Pose before = agreed_;
   const Pose local = placementOf(nodeAbove(*this)).fromScene(pose);
   showing = true;
   if (turn) {
     setRotation(toQt(local.rotation));
   }
-  if (self) {
+  // A handler may have put the body elsewhere, which wins.
+  if (self && agreed_ == before) {
     setPosition(toQt(local.position + pivotOffset(*this, pivot())));
   }
   if (self) {

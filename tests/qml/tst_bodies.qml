@@ -59,8 +59,7 @@ SceneCase {
         step(20);
         near(body.y, 200 - 981 * 0.02 * 0.02 * (20 * 21 / 2), 0.01);
         step(130);
-        // Engines let a resting body sink in by up to 2 cm.
-        near(body.y, 50, 2.1);
+        near(body.y, 50, 0.5);
         same([body.isSleeping, changes.length], [true, 1]);
         body.applyCentralImpulse(v(0, 300000, 0));
         step(2);
@@ -143,6 +142,26 @@ SceneCase {
         near(body.eulerRotation.y, 30);
     }
 
+    function test_aResetWinsOverTheMoveThatItsHandlerHeardOf_data() {
+        return [{ tag: "rotationChanged" }, { tag: "positionChanged" }];
+    }
+
+    function test_aResetWinsOverTheMoveThatItsHandlerHeardOf(row) {
+        const body = weightless();
+        let armed = true;
+        body[row.tag].connect(() => {
+            if (armed) {
+                armed = false;
+                body.reset(v(500, 0, 0), v(0, 0, 0));
+            }
+        });
+        body.setLinearVelocity(v(0, 100, 0));
+        body.setAngularVelocity(v(0, 1, 0));
+        step(3);
+        near(body.position, v(500, 0, 0));
+        near(drop(500).position.y, 50);
+    }
+
     function test_positionPlacesADynamicBodyOnlyUntilItIsSimulated() {
         const body = weightless();
         body.x = 300;
@@ -218,13 +237,13 @@ SceneCase {
         near(velocityOf(puck).x, 0, 0.1);
     }
 
-    function test_restitution() {
-        floor("physicsMaterial.restitution: 0.8");
+    function test_aPairHasTheAverageRestitution() {
+        floor("physicsMaterial.restitution: 0.2");
         const ball = make(`DynamicRigidBody { y: 100; gravityEnabled: false; physicsMaterial.restitution: 0.8
                                               collisionShapes: SphereShape {} }`);
         ball.setLinearVelocity(v(0, -500, 0));
         step(10);
-        near(velocityOf(ball).y, 400, 4);
+        near(velocityOf(ball).y, 250, 2.5);
     }
 
     function test_groupsAndDisablingLetBodiesThrough() {
