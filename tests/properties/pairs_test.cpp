@@ -197,14 +197,14 @@ void check_resting(const Target& target, const Volume& volume, const Vec3& norma
   const Sweep on = sweep_of(volume, inward, 0);
   const Result<Hit> sliding = target.cast(judge, along, {});
   const Result<Hit> entering = target.cast(judge, on, {});
-  // A flat shape that lies in a flat target with two sides is on neither of them, so it may leave either way.
+  // A flat shape that lies in a flat target with two sides is on neither of them, so no way is in or out.
   const bool sideless = model.pieces[0].convex.flat && target.model().pieces[0].convex.flat &&
                         (!target.model().surface || target.model().double_sided);
   target.check(!entering && !sideless && inward != -normal ? "it can go on from its hit" : "", on, {}, entering);
   if (!target.model().surface) {
     const Result<Hit> leaving = closest_hit(target.scene(), away, {});
     target.check(overlapping ? "it overlaps where it should touch" : "", volume, {}, overlapping);
-    target.check(leaving ? "it cannot leave" : "", away, {}, leaving);
+    target.check(leaving && !sideless ? "it cannot leave" : "", away, {}, leaving);
     target.check(sliding ? "it cannot slide" : "", along, {}, sliding);
   }
 }
