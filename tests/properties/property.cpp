@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -50,12 +51,14 @@ void for_all(int cases, const std::function<void(Trial&)>& property) {
     params.seed = params.seed * 131 + static_cast<unsigned char>(letter);
   }
   params.maxSuccess = static_cast<int>(std::ceil(cases * setting("SONDE_PROPERTY_SCALE")));
+  // By default RapidCheck would print a random seed that is not the one in use.
+  rc::detail::TestListenerAdapter silent;
   const auto result = rc::detail::checkTestable(
       [&] {
         Trial trial = draw_trial();
         property(trial);
       },
-      rc::detail::TestMetadata{}, params);
+      rc::detail::TestMetadata{}, params, silent, std::unordered_map<std::string, rc::detail::Reproduce>{});
   rc::detail::FailureResult failure;
   if (result.match(failure)) {
     ADD_FAILURE() << "In case " << failure.numSuccess + 1 << ": " << failure.description;
