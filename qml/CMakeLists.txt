@@ -9,12 +9,13 @@ if(Qt6_FOUND AND Qt6_VERSION VERSION_GREATER_EQUAL 6.10)
 endif()
 # Debian packs the private headers apart from the CMake files that name them.
 foreach(module Core Quick Quick3D)
-  if(Qt6_FOUND)
+  set(folders "")
+  if(TARGET Qt6::${module}Private)
     get_target_property(folders Qt6::${module}Private INTERFACE_INCLUDE_DIRECTORIES)
-    string(REGEX MATCH "/[^;>]*" folder "${folders}")
-    if(NOT EXISTS "${folder}")
-      set(Qt6_FOUND FALSE)
-    endif()
+  endif()
+  string(REGEX MATCH "/[^;>]*" folder "${folders}")
+  if(NOT EXISTS "${folder}")
+    set(Qt6_FOUND FALSE)
   endif()
 endforeach()
 if(NOT Qt6_FOUND)
@@ -82,7 +83,9 @@ target_link_libraries(sonde_qml PRIVATE sonde::backends sonde::io Qt6::QuickPriv
 
 sonde_add_qml_module(sonde_qml_helpers Sonde.Physics.Helpers helpers capsule_geometry.cpp capsule_geometry.hpp)
 
-# Where that Qt keeps qml, qmllint and qmltestrunner, for the demo's script and the tests.
+# Where that Qt keeps its programs and its own modules, for the demo's script and the tests.
 cmake_path(ABSOLUTE_PATH QT6_INSTALL_BINS BASE_DIRECTORY ${QT6_INSTALL_PREFIX} NORMALIZE OUTPUT_VARIABLE programs)
 file(WRITE ${PROJECT_BINARY_DIR}/qml/qt-programs.txt ${programs})
 set(SONDE_QT_PROGRAMS ${programs} PARENT_SCOPE)
+cmake_path(ABSOLUTE_PATH QT6_INSTALL_QML BASE_DIRECTORY ${QT6_INSTALL_PREFIX} OUTPUT_VARIABLE modules)
+set(SONDE_QT_MODULES ${modules} PARENT_SCOPE)

@@ -95,8 +95,8 @@ class Reference {
 
 }  // namespace sonde::qml
 
-// Types cannot be put in parentheses.
-// NOLINTBEGIN(bugprone-macro-parentheses)
+// Types cannot be put in parentheses, and clang-tidy does not apply this folder's naming to what a macro declares.
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 
 /// Declares a property with its reader, writer and signal. A change calls the class's `edited()`, then the signal.
 #define SONDE_PROPERTY_IN(allowed, Type, name, ...)                        \
@@ -134,4 +134,4 @@ class Reference {
  private:                                                                 \
   Reference<Type> name##_;
 
-// NOLINTEND(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)

@@ -40,7 +40,7 @@ Result<SharedGeometry> shared(const QString& key, const std::function<Result<Geo
   if (!made) {
     return made.error();
   }
-  const auto geometry = std::make_shared<const Geometry>(*made);
+  auto geometry = std::make_shared<const Geometry>(*made);
   cache[key] = geometry;
   return geometry;
 }
