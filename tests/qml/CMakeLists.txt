@@ -22,7 +22,8 @@ find_program(SONDE_XAUTH xauth)
 sonde_add_qml_test(
   qml
   NEEDS ${SONDE_XVFB_RUN} ${SONDE_XAUTH} ${SONDE_QT_PROGRAMS}/qmltestrunner ${modules}
-  COMMAND ${SONDE_XVFB_RUN} --auto-servernum ${SONDE_QT_PROGRAMS}/qmltestrunner -platform xcb
+  COMMAND ${SONDE_XVFB_RUN} --auto-servernum --auth-file=${CMAKE_CURRENT_BINARY_DIR}/Xauthority
+          ${SONDE_QT_PROGRAMS}/qmltestrunner -platform xcb
           -import ${PROJECT_BINARY_DIR}/qml -input ${CMAKE_CURRENT_SOURCE_DIR})
 
 file(GLOB files CONFIGURE_DEPENDS *.qml ${PROJECT_SOURCE_DIR}/qml/demo/*.qml)

@@ -61,7 +61,7 @@ Item {
                     { tag: "CapsuleShape { diameter: 40 }", edges: [-60, -20, 80, 20] },
                     { tag: "ConvexMeshShape { source: '#Cube'; scale.y: 0.5 }", edges: [-40, -25, 60, 25] },
                     { tag: "TriangleMeshShape { source: 'data/shelves.obj'; y: -20 }", edges: [-40, -20, 60, 80] },
-                    { tag: "HeightFieldShape { source: 'data/hill.pgm' }", edges: [-40, -50, 60, 50] },
+                    { tag: "HeightFieldShape { source: 'data/hill.png' }", edges: [-40, -50, 60, 50] },
                     { tag: "PlaneShape {}", edges: [-100, -99, 99, 100] }];
         }
 

@@ -58,28 +58,30 @@ SceneCase {
         near(world.singleRaycastQuery(from, base.minus(from)).position, base, 0.01);
     }
 
+    // hill.png is 5 by 3, at 16 bits, and mid-grey but for three pixels: white at the top left, black at the bottom
+    // right, and above that one that is 100 levels lighter.
     function test_heightField_data() {
-        return [{ tag: "source", from: "source: 'data/hill.pgm'" },
-                { tag: "image", from: "image: Image { source: 'data/hill.pgm' }" }];
+        return [{ tag: "source", from: "source: 'data/hill.png'" },
+                { tag: "image", from: "image: Image { source: 'data/hill.png' }" }];
     }
 
     function test_heightField(row) {
         const field = holding(`HeightFieldShape { ${row.from} }`).collisionShapes[0];
         near(field.extents, v(100, 100, 60));
         field.extents = v(400, 200, 200);
-        // Image keeps 8 bits of a height.
-        near(drop(0, 0).position.y, 0, 0.5);
-        near(drop(-200, -100).position.y, 100, 0.5);
-        near(drop(200, 100).position.y, -100, 0.5);
+        near(drop(0, 0).position.y, 0, 0.01);
+        near(drop(-200, -100).position.y, 100, 0.01);
+        near(drop(200, 100).position.y, -100, 0.01);
+        near(drop(200, 0).position.y, 200 * 100 / 65535, 0.01);
         // The diagonal of the corner's cell does not touch the corner, so the cell's middle is level.
-        near(drop(-150, -50).position.y, 0, 0.5);
+        near(drop(-150, -50).position.y, 0, 0.01);
         same(drop(201, 0).body, null);
     }
 
     function test_aHeightFieldFollowsItsImage() {
         const body = holding("HeightFieldShape { image: Image { asynchronous: true } }");
         same(drop().body, null);
-        body.collisionShapes[0].image.source = Qt.resolvedUrl("data/hill.pgm");
+        body.collisionShapes[0].image.source = Qt.resolvedUrl("data/hill.png");
         tryVerify(() => drop().body === body, patience);
     }
 
@@ -122,7 +124,7 @@ SceneCase {
             { tag: "missing image", shape: "HeightFieldShape { source: 'qrc:/absent.png' }", cause: /absent.png: no such file/ },
             { tag: "primitive", shape: "ConvexMeshShape { source: '#Torus' }", cause: /no built-in mesh #Torus/ },
             { tag: "no image", shape: "HeightFieldShape { source: 'data/shelves.obj' }", cause: /shelves.obj: .*format/ },
-            { tag: "no mesh", shape: "ConvexMeshShape { source: 'data/hill.pgm' }", cause: /hill.pgm/ },
+            { tag: "no mesh", shape: "ConvexMeshShape { source: 'data/hill.png' }", cause: /hill.png/ },
             { tag: "broken", shape: "ConvexMeshShape { source: 'data/broken.mesh' }", cause: /broken.mesh: not a mesh/,
               fromQt: /Mesh file invalid/ },
             { tag: "no scale", shape: "BoxShape { scale.y: 0 }", cause: /scale/ }

@@ -167,6 +167,27 @@ SceneCase {
         compare(found.length, 1 + live.filter(body => body.parent && body.collisionCount === undefined).length);
     }
 
+    function test_bodiesThatAreMadeAsynchronously() {
+        const maker = make("Node { property Component body: DynamicRigidBody { collisionShapes: BoxShape {} } }");
+        const incubator = maker.body.incubateObject(scene, { x: 300 });
+        tryVerify(() => drop(300).body !== null, patience);
+        same([drop(300).body, drop().body], [incubator.object, null]);
+    }
+
+    // Qt takes a tree apart node by node, and runs handlers meanwhile.
+    function test_queriesWhileAnOutlinedSceneIsTornDown() {
+        world.forceDebugDraw = true;
+        const room = make("Node {}");
+        const body = box("DynamicRigidBody", "physicsMaterial: PhysicsMaterial {}", room);
+        const inner = box("StaticRigidBody", "x: 300", body);
+        const found = [];
+        for (const signal of [scene.childrenChanged, body.parentChanged, inner.parentChanged])
+            signal.connect(() => found.push(drop().body, drop(300).body));
+        step(2);
+        destroyNow(room);
+        same(found.slice(-2), [null, null]);
+    }
+
     function test_aHandlerMayWaitForFramesAndDestroyTheWorld() {
         const trigger = box("TriggerBody");
         const bodies = Array.from([0, 1], () => box("StaticRigidBody", "sendTriggerReports: true"));
