@@ -61,20 +61,22 @@ SceneCase {
     // hill.png is 5 by 3, at 16 bits, and mid-grey but for three pixels: white at the top left, black at the bottom
     // right, and above that one that is 100 levels lighter.
     function test_heightField_data() {
-        return [{ tag: "source", from: "source: 'data/hill.png'" },
-                { tag: "image", from: "image: Image { source: 'data/hill.png' }" }];
+        return [{ tag: "source", from: "source: 'data/hill.png'", white: 65535 },
+                { tag: "image", from: "image: Image { source: 'data/hill.png' }", white: 255 }];
     }
 
     function test_heightField(row) {
         const field = holding(`HeightFieldShape { ${row.from} }`).collisionShapes[0];
         near(field.extents, v(100, 100, 60));
         field.extents = v(400, 200, 200);
-        near(drop(0, 0).position.y, 0, 0.01);
+        // An Image holds only 8 bits.
+        const height = level => 200 * Math.round(level / 65535 * row.white) / row.white - 100;
+        near(drop(0, 0).position.y, height(32768), 0.01);
         near(drop(-200, -100).position.y, 100, 0.01);
         near(drop(200, 100).position.y, -100, 0.01);
-        near(drop(200, 0).position.y, 200 * 100 / 65535, 0.01);
+        near(drop(200, 0).position.y, height(32868), 0.01);
         // The diagonal of the corner's cell does not touch the corner, so the cell's middle is level.
-        near(drop(-150, -50).position.y, 0, 0.01);
+        near(drop(-150, -50).position.y, height(32768), 0.01);
         same(drop(201, 0).body, null);
     }
 
