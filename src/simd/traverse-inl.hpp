@@ -28,15 +28,18 @@ HWY_INLINE unsigned take_lowest(unsigned& mask) {
 class Ranking {
  public:
   template <class Test>
-  HWY_INLINE void fill(const Test& test) {
+  HWY_INLINE unsigned fill(const Test& test) {
+    unsigned mask = 0;
     alignas(32) static constexpr std::array<std::int32_t, width> lanes{0, 1, 2, 3, 4, 5, 6, 7};
     for (unsigned first = 0; first < width; first += step) {
       const Lanes found = test(first);
       // Floats order as their bits do. The lane takes the place of the lowest, which only rounds a bound down.
       const Words rank = hn::OrAnd(hn::Load(word_tag, &lanes[first]), hn::BitCast(word_tag, found.key), all_words(-8));
       ranks_[first / step] = hn::IfThenElse(hn::RebindMask(word_tag, found.open), rank, all_words(spent));
-      count_ = (first == 0 ? 0 : count_) + static_cast<unsigned>(hn::CountTrue(tag, found.open));
+      mask |= bits(found.open) << first;
     }
+    count_ = static_cast<unsigned>(std::popcount(mask));
+    return mask;
   }
 
   [[nodiscard]] HWY_INLINE bool empty() const { return count_ == 0; }
@@ -82,8 +85,10 @@ HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& le
     if ((ref & leaf_bit) == 0) {
       const Node& node = tree.node(ref);
       Ranking ranking;
-      ranking.fill([&](unsigned first) HWY_ATTR { return tree.test(node, probe, first); });
-      if (!ranking.empty()) {
+      if (const unsigned mask = ranking.fill([&](unsigned first) HWY_ATTR { return tree.test(node, probe, first); });
+          mask != 0) {
+        tree.prefetch(node.children[static_cast<unsigned>(std::countr_zero(mask))]);
+        tree.prefetch(node.children[static_cast<unsigned>(std::bit_width(mask) - 1)]);
         ranking.take(probe.reach, lane);
         ref = node.children[lane];
         *top = {ranking, node.children};

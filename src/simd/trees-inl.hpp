@@ -128,6 +128,7 @@ class FieldTree : public SurfaceTree {
     const FieldData::Level& below = field_.levels[depth - 1];
     const FieldData::Ranges& ranges =
         level.nodes[(cell.z >> level.shift_z) * level.columns + (cell.x >> level.shift_x)];
+    prefetch_under(depth, cell);
     const hn::RebindToUnsigned<Tag> words;
     for (unsigned first = 0; first < width; first += step) {
       const Floats x = load(level.x, first) + all(static_cast<float>(cell.x));
@@ -184,6 +185,25 @@ class FieldTree : public SurfaceTree {
   }
 
  private:
+  // What lies under a node is known without reading the node, so both are fetched from memory at once.
+  HWY_INLINE void prefetch_under(unsigned depth, Cell cell) const {
+    if (depth == 1) {
+      for (std::uint32_t row = 0; row <= 4; ++row) {
+        const float* first = &field_.heights[std::min(cell.z + row, field_.rows - 1) * field_.stride + cell.x];
+        __builtin_prefetch(first);
+      }
+      __builtin_prefetch(&field_.tiles[field_.tile_of(cell)]);
+    } else if (depth == 2) {
+      const FieldData::Level& below = field_.levels[1];
+      for (std::uint32_t row = 0; row < 4; ++row) {
+        const FieldData::Ranges* first =
+            &below.nodes[std::min(cell.z / 4 + row, below.rows - 1) * below.columns + cell.x / 8];
+        __builtin_prefetch(first);
+        __builtin_prefetch(first + 1);
+      }
+    }
+  }
+
   const FieldData& field_;
   Node node_;
   TrianglePack pack_;
