@@ -31,23 +31,32 @@ class Polytope {
   }
 
   [[nodiscard]] const Face& nearest_face() const {
-    return *std::ranges::min_element(faces_.begin(), faces_.begin() + face_count_, {}, &Face::offset);
-  }
-
-  // The point of the target that lies at `point` of the hull's boundary. A flat side may be several faces.
-  [[nodiscard]] dvec3 target_point(const dvec3& normal, double offset) const {
-    const dvec3 goal = normal * offset;
-    dvec3 best(0);
+    std::size_t nearest = 0;
     double least = unlimited;
     for (std::size_t i = 0; i < face_count_; ++i) {
-      const auto [a, b, c] = faces_[i].corners;
-      if (squared(faces_[i].offset - glm::dot(faces_[i].normal, goal)) >= least) {
-        continue;
-      }
+      nearest = faces_[i].offset < least ? i : nearest;
+      least = std::min(least, faces_[i].offset);
+    }
+    return faces_[nearest];
+  }
+
+  // The point of the target that belongs to the point of the hull nearest to `goal`. That is usually on the nearest
+  // face, but a flat side may be several.
+  [[nodiscard]] dvec3 target_point(const dvec3& goal) const {
+    dvec3 best(0);
+    double least = unlimited;
+    const auto consider = [&](const Face& face) {
+      const auto [a, b, c] = face.corners;
       const Nearest nearest = nearest_on_triangle(point(a) - goal, point(b) - goal, point(c) - goal);
       if (squared(nearest.point) < least) {
         least = squared(nearest.point);
         best = dmat3(corners_[a].on_target, corners_[b].on_target, corners_[c].on_target) * nearest.weights;
+      }
+    };
+    consider(nearest_face());
+    for (std::size_t i = 0; i < face_count_ && least > squared(16 * noise_); ++i) {
+      if (squared(faces_[i].offset - glm::dot(faces_[i].normal, goal)) < least) {
+        consider(faces_[i]);
       }
     }
     return best;
@@ -55,32 +64,37 @@ class Polytope {
 
   // Replaces the faces that `corner` lies outside of. False, with nothing changed, if there is no room.
   bool add(const Corner& corner) {
-    std::array<Edge, max_faces> rim;  // NOLINT(*-member-init): filled as it grows.
+    std::array<Edge, 3 * max_faces + 1> rim;
     std::size_t rim_size = 0;
-    const auto hidden = [&](const Face& face) { return glm::dot(face.normal, corner.point) - face.offset <= noise_; };
-    std::size_t kept = 0;
+    // The lists grow without branches, which could not be predicted.
+    std::array<std::uint16_t, max_faces> seen;
+    std::size_t seen_count = 0;
     for (std::size_t i = 0; i < face_count_; ++i) {
-      if (hidden(faces_[i])) {
-        ++kept;
-        continue;
-      }
-      for (std::size_t k = 0; k < 3; ++k) {
-        const Edge edge{faces_[i].corners[k], faces_[i].corners[(k + 1) % 3]};
-        auto* const twin = std::find(rim.data(), rim.data() + rim_size, Edge{edge[1], edge[0]});
-        if (twin != rim.data() + rim_size) {
-          *twin = rim[--rim_size];
-        } else if (rim_size == max_faces) {
-          return false;
-        } else {
-          rim[rim_size++] = edge;
+      seen[seen_count] = static_cast<std::uint16_t>(i);
+      seen_count += glm::dot(faces_[i].normal, corner.point) - faces_[i].offset > noise_ ? 1 : 0;
+    }
+    // An edge is on the rim unless a seen face has it the other way round too.
+    for (const auto pass : {Pass::clear, Pass::mark, Pass::collect}) {
+      for (std::size_t i = 0; i < seen_count; ++i) {
+        const auto& c = faces_[seen[i]].corners;
+        for (const Edge edge : {Edge{c[0], c[1]}, Edge{c[1], c[2]}, Edge{c[2], c[0]}}) {
+          if (pass == Pass::clear) {
+            is_seen_[edge[1]][edge[0]] = false;
+          } else if (pass == Pass::mark) {
+            is_seen_[edge[0]][edge[1]] = true;
+          } else {
+            rim[rim_size] = edge;
+            rim_size += is_seen_[edge[1]][edge[0]] ? 0 : 1;
+          }
         }
       }
     }
-    if (corner_count_ == max_corners || kept + rim_size > max_faces || rim_size < 3) {
+    if (corner_count_ == max_corners || face_count_ - seen_count + rim_size > max_faces || rim_size < 3) {
       return false;
     }
-    std::ranges::copy_if(faces_.begin(), faces_.begin() + face_count_, faces_.begin(), hidden);
-    face_count_ = kept;
+    while (seen_count > 0) {
+      faces_[seen[--seen_count]] = faces_[--face_count_];
+    }
     corners_[corner_count_] = corner;
     for (std::size_t i = 0; i < rim_size; ++i) {
       add_face(rim[i][0], rim[i][1], static_cast<std::uint8_t>(corner_count_));
@@ -92,19 +106,22 @@ class Polytope {
  private:
   static constexpr std::size_t max_faces = 2 * max_corners;
   using Edge = std::array<std::uint8_t, 2>;
+  enum class Pass : std::uint8_t { clear, mark, collect };
 
   [[nodiscard]] const dvec3& point(std::size_t i) const { return corners_[i].point; }
 
   void add_face(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
     const dvec3 normal = face_normal(point(a), point(b), point(c));
-    const double length = glm::length(normal);
+    const double length2 = squared(normal);
+    const dvec3 outward = normal / std::sqrt(length2);
     // A face with no area only keeps the hull closed.
-    faces_[face_count_++] = length > 0 ? Face{normal / length, glm::dot(normal / length, point(a)), {a, b, c}}
-                                       : Face{dvec3(0), unlimited, {a, b, c}};
+    faces_[face_count_++] =
+        length2 > 0 ? Face{outward, glm::dot(outward, point(a)), {a, b, c}} : Face{dvec3(0), unlimited, {a, b, c}};
   }
 
   std::array<Corner, max_corners> corners_;
   std::array<Face, max_faces> faces_;
+  std::array<std::array<bool, max_corners>, max_corners> is_seen_;  // By edge; only the entries in use are set.
   std::size_t corner_count_ = 4;
   std::size_t face_count_ = 0;
   double noise_;
@@ -209,7 +226,7 @@ Contact least_way_out(const Difference& difference, Simplex simplex, double enou
       break;
     }
   }
-  best.point = polytope.target_point(best.normal, -best.distance);
+  best.point = polytope.target_point(best.normal * -best.distance);
   return best;
 }
 

@@ -14,6 +14,17 @@ dvec3 farthest_point(std::span<const dvec3> points, const dvec3& direction) {
   return points[best];
 }
 
+// The two shorter edges give it most exactly.
+dvec3 sliver_normal(const dvec3& a, const dvec3& b, const dvec3& c) {
+  const dvec3 ab = b - a;
+  const dvec3 bc = c - b;
+  const dvec3 ca = a - c;
+  if (squared(ab) >= std::max(squared(bc), squared(ca))) {
+    return glm::cross(bc, ca);
+  }
+  return squared(bc) > squared(ca) ? glm::cross(ca, ab) : glm::cross(ab, bc);
+}
+
 Nearest nearest_on_segment(const dvec3& a, const dvec3& b) {
   const dvec3 edge = b - a;
   const double ahead = -glm::dot(a, edge);

@@ -39,8 +39,7 @@ void cast(const SolidQuery& query, const Target& target, const Search& search) {
 }
 
 bool overlaps(const SolidQuery& query, const Target& target) {
-  return target.form.is_surface() ? overlaps_surface(query, Surface(target))
-                                  : overlaps(query.convex, target, target.tolerance(query.size));
+  return target.form.is_surface() ? overlaps_surface(query, Surface(target)) : overlaps_solid(query, target);
 }
 
 void nearest(const dvec3& point, const Target& target, const Search& search) {

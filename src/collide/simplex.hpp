@@ -24,16 +24,12 @@ struct Difference {
   [[nodiscard]] double radius() const { return query.radius + target.radius; }
 };
 
-// A normal of the triangle, counter-clockwise. The two shorter edges give a sliver's more exactly.
-inline dvec3 face_normal(const dvec3& a, const dvec3& b, const dvec3& c) {
-  const dvec3 ab = b - a;
-  const dvec3 bc = c - b;
-  const dvec3 ca = a - c;
-  const bool bc_longer = squared(bc) > squared(ca);
-  if (squared(ab) >= std::max(squared(bc), squared(ca))) {
-    return glm::cross(bc, ca);
-  }
-  return bc_longer ? glm::cross(ca, ab) : glm::cross(ab, bc);
+dvec3 sliver_normal(const dvec3& a, const dvec3& b, const dvec3& c);
+
+// A normal of the triangle, counter-clockwise.
+[[gnu::always_inline]] inline dvec3 face_normal(const dvec3& a, const dvec3& b, const dvec3& c) {
+  const dvec3 normal = glm::cross(b - a, c - a);
+  return squared(normal) > 1e-4 * squared(b - a) * squared(c - a) ? normal : sliver_normal(a, b, c);
 }
 
 struct Nearest {

@@ -87,7 +87,48 @@ dvec3 surface_normal(const Target& solid, const Contact& contact, const dvec3& m
   return solid.rotation * choice.best();
 }
 
+// Balls about the centre of a solid's bounds: one that it holds, if the radius is positive, and one that holds it.
+struct Balls {
+  double inner;
+  double outer;
+};
+
+Balls balls_of(const Form& form) {
+  if (form.kind == Kind::hull) {
+    return {form.hull().inner_radius * smallest(form.size), form.hull().radius * largest(form.size)};
+  }
+  const double corner = glm::length(form.size);
+  return form.is_rounded() ? Balls{form.size.x, form.size.x + form.size.y} : Balls{smallest(form.size), corner};
+}
+
+// The distance from a sphere, capsule or box to a point in its frame; 0 or less inside.
+double distance_to(const Form& form, const dvec3& point) {
+  const double radius = form.kind == Kind::box ? 0 : form.size.x;
+  return glm::length(glm::max(glm::abs(point) - (form.size - dvec3(radius, 0, radius)), 0.0)) - radius;
+}
+
+// Whether `other` overlaps a sphere, capsule or box, if its balls settle that; for a sphere they do.
+std::optional<bool> by_balls(const Form& form, const Form& other, const dvec3& other_centre, double tolerance) {
+  const double distance = distance_to(form, other_centre);
+  const Balls balls = balls_of(other);
+  const bool apart = distance > 0 && distance >= balls.outer - tolerance;
+  return apart || (balls.inner > 0 && distance < balls.inner - tolerance) ? std::optional(!apart) : std::nullopt;
+}
+
 }  // namespace
+
+bool overlaps_solid(const SolidQuery& query, const Target& solid) {
+  const double tolerance = solid.tolerance(query.size);
+  const auto is_simple = [](const Form& form) { return form.is_rounded() || form.kind == Kind::box; };
+  std::optional<bool> settled;
+  if (is_simple(solid.form) && query.form.kind == Kind::sphere) {
+    settled = by_balls(solid.form, query.form, -solid.offset * solid.rotation, tolerance);
+  } else if (is_simple(query.form) && solid.form.kind != Kind::plane) {
+    const dvec3 centre = solid.offset + solid.rotation * solid.form.centre();
+    settled = by_balls(query.form, solid.form, centre * query.rotation, tolerance);
+  }
+  return settled ? *settled : overlaps(query.convex, solid, tolerance);
+}
 
 Meeting meet(const Convex& query, const Convex& target, const Heading& heading, double tolerance, double limit) {
   if (heading.direction == dvec3(0)) {

@@ -184,7 +184,9 @@ void store_faces(std::vector<Facet>& facets, const Spread& spread, HullData& hul
     planes.push_back({normal.x, normal.y, normal.z, offset});
   }
   std::ranges::sort(planes);
+  hull.inner_radius = unlimited;
   for (const auto& plane : planes) {
+    hull.inner_radius = std::min(hull.inner_radius, plane[3] - glm::dot({plane[0], plane[1], plane[2]}, hull.centre));
     append(hull.planes, hull.rough_planes.size(), plane);
     std::ranges::transform(plane, hull.rough_planes.emplace_back().begin(),
                            [](double x) { return static_cast<float>(x); });

@@ -31,7 +31,8 @@ struct HullData : GeometryData {
   std::vector<Block<4>> planes;                    // The unit outward normal, and the offset along it.
   std::vector<std::array<float, 4>> rough_planes;  // The same in floats, for culling.
   double radius = 0;                               // About `centre`.
-  double thickness = 0;                            // Its least width, to within a small factor.
+  double inner_radius = 0;  // Of a ball about `centre` that it holds; negative if it does not hold that point.
+  double thickness = 0;     // Its least width, to within a small factor.
   bool flat = false;
   std::vector<Vec3f> vertices;
   std::vector<TriangleIndices> triangles;

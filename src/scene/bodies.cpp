@@ -7,7 +7,8 @@ namespace sonde {
 
 using namespace detail;
 
-BodySet::BodySet(std::span<const BodyId> bodies) : count_(std::min(bodies.size(), first_.size())) {
+BodySet::BodySet(std::span<const BodyId> bodies) {
+  count_ = std::min(bodies.size(), first_.size());
   std::ranges::copy(bodies.first(count_), first_.begin());
   rest_.assign(bodies.begin() + static_cast<std::ptrdiff_t>(count_), bodies.end());
   std::ranges::sort(rest_);
