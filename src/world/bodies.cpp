@@ -163,7 +163,11 @@ Status WorldState::edit_body(Index index, BodyType type, std::vector<Shape> shap
   }
   Node& node = nodes[index];
   if (type != node.type) {
-    end_pairs(index);
+    if (type == BodyType::trigger || node.type == BodyType::trigger) {
+      end_trigger_pairs(index);
+    }
+    end_contacts(contacts, index);
+    end_contacts(kinematic_contacts, index);
     node.type = type;
     node.velocity = {};
     node.record->acceleration = {};

@@ -35,12 +35,6 @@ void WorldState::end_contacts(Pairs& pairs, Index index, std::optional<std::uint
   pairs.drop(index, unless_seen_in, [&](Index other) { queue_contact(PairPhase::end, index, other); });
 }
 
-void WorldState::end_pairs(Index index) {
-  end_trigger_pairs(index);
-  end_contacts(contacts, index);
-  end_contacts(kinematic_contacts, index);
-}
-
 // Takes all the points of one new pair, while the bodies still have their velocities from before the step.
 void WorldState::begin_contact(std::span<const Backend::Contact> found) {
   const Index first = found[0].first;

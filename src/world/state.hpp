@@ -156,7 +156,6 @@ struct WorldState {
   void queue(PairEvents& events, PairPhase phase, Index first, Index second, std::vector<ContactPoint> points = {});
   void queue_contact(PairPhase phase, Index first, Index second, std::vector<ContactPoint> points = {});
   void end_contacts(Pairs& pairs, Index index, std::optional<std::uint64_t> unless_seen_in = {});
-  void end_pairs(Index index);
 
   // sensors.cpp
   void find_trigger_events();

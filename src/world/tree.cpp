@@ -67,7 +67,9 @@ EntityId WorldState::create(const Transform& local, const Transform& world, Enti
 void WorldState::destroy(Index index) {
   Node& node = nodes[index];
   if (node.body) {
-    end_pairs(index);
+    end_trigger_pairs(index);
+    end_contacts(contacts, index);
+    end_contacts(kinematic_contacts, index);
     scene.remove(node.body);
     if (node.record->zone) {
       zones.remove(node.record->zone);

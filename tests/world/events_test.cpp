@@ -52,6 +52,7 @@ TEST_F(Events, SleepEndsNoTriggerPairButRemovingDisablingAndIgnoringDo) {
   EXPECT_THAT(step(), ElementsAre(Told{begin, zone, a}, Told{begin, zone, b}, Told{begin, zone, c}));
   EXPECT_TRUE(*world.is_sleeping(a));
   world.remove(b);
+  world.set_type(a, kinematic);
   EXPECT_THAT(step(), ElementsAre(Told{stay, zone, a}, Told{end, zone, b}, Told{stay, zone, c}));
   world.set_enabled(c, false);
   world.set_physics(a, {.ignored_groups = 1U << 3U});
