@@ -14,7 +14,7 @@ Canvas::Canvas(const View& view)
     : samples_(view.width() * view.height() <= 2048 * 2048 ? 2 : 1),
       view_(view.finer(samples_)),
       pen_(samples_ * std::max(1.0, view.height() / 800.0)),
-      pixels_(static_cast<std::size_t>(view_.width() * view_.height())) {}
+      pixels_(static_cast<std::size_t>(std::ptrdiff_t{view_.width()} * view_.height())) {}
 
 void Canvas::blend(int x, int y, double depth, const Colour& colour, double opacity) {
   Pixel& pixel = at(x, y);

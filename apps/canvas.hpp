@@ -31,7 +31,7 @@ class Canvas {
   [[nodiscard]] const View& view() const { return view_; }
   /// The size of the marks' unit, in samples: one pixel, or more in a large picture.
   [[nodiscard]] double pen() const { return pen_; }
-  Pixel& at(int x, int y) { return pixels_[static_cast<std::size_t>(y * view_.width() + x)]; }
+  Pixel& at(int x, int y) { return pixels_[static_cast<std::size_t>(std::ptrdiff_t{y} * view_.width() + x)]; }
 
   /// Lays a colour over a sample; only faintly where the scene is in front of `depth`.
   void blend(int x, int y, double depth, const Colour& colour, double opacity = 1);

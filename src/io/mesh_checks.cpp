@@ -78,7 +78,7 @@ void take_arguments(std::string_view line, std::string_view& text, std::vector<s
 
 // Assimp gets positions, faces and names only, in their plainest form. It would silently skip a vertex that has a
 // colour or is written as ".5", and give the faces of a reopened object to another.
-std::string checked_obj(std::string bytes, const Folder& /*folder*/) {
+std::string checked_obj(std::string_view bytes, const Folder& /*folder*/) {
   std::string_view text = without_mark(bytes);
   std::string plain = "# Assimp refuses a very short file.\n";
   std::string name;  // Held back until a face needs it, since a named cloud of points would be dropped.
@@ -113,28 +113,27 @@ std::string checked_obj(std::string bytes, const Folder& /*folder*/) {
   return plain;
 }
 
-std::string checked_stl(std::string bytes, const Folder& /*folder*/) {
+std::string checked_stl(std::string_view bytes, const Folder& /*folder*/) {
   constexpr std::size_t header = 84;
-  const std::uint64_t count = bytes.size() < header ? 0 : binary_number(std::string_view(bytes).substr(80, 4));
+  const std::uint64_t count = bytes.size() < header ? 0 : binary_number(bytes.substr(80, 4));
   const std::uint64_t binary_size = header + 50 * count;
   // Binary headers often start with "solid" too, but text holds no zero bytes and never spells so small a count.
   if (bytes.size() >= binary_size) {
     if (count == 0) {
       no_triangles();
     }
-    bytes.resize(binary_size);
-    return bytes;
+    return std::string(bytes.substr(0, binary_size));
   }
   if (bytes.find('\0') != std::string::npos) {
     truncated("its header claims " + std::to_string(count) + " triangles, in " + std::to_string(binary_size) +
               " bytes, and it has " + std::to_string(bytes.size()));
   }
-  bytes = plain_lines(bytes);
-  const std::size_t end = bytes.rfind("\nendsolid");
-  if (end == std::string::npos || bytes.find("\nfacet", end) != std::string::npos) {
+  std::string text = plain_lines(bytes);
+  const std::size_t end = text.rfind("\nendsolid");
+  if (end == std::string::npos || text.find("\nfacet", end) != std::string::npos) {
     truncated("it does not end with \"endsolid\"");
   }
-  return bytes;
+  return text;
 }
 
 struct PlyProperty {
@@ -196,7 +195,7 @@ void check_ply_data(std::string_view data, const std::vector<PlyElement>& elemen
   }
 }
 
-std::string checked_ply(std::string bytes, const Folder& /*folder*/) {
+std::string checked_ply(std::string_view bytes, const Folder& /*folder*/) {
   std::string_view rest = without_mark(bytes);
   if (take_word(rest) != "ply") {
     throw Failure("it does not start with \"ply\"");
@@ -300,13 +299,12 @@ void check_gltf_json(std::string_view text, const Folder& folder) {
   check_gltf_buffers(root, folder);
 }
 
-std::string checked_gltf(std::string bytes, const Folder& folder) {
-  bytes.erase(0, bytes.size() - without_mark(bytes).size());
+std::string checked_gltf(std::string_view bytes, const Folder& folder) {
   check_gltf_json(bytes, folder);
-  return bytes;
+  return std::string(without_mark(bytes));
 }
 
-std::string checked_glb(std::string bytes, const Folder& folder) {
+std::string checked_glb(std::string_view bytes, const Folder& folder) {
   std::string_view rest = bytes;
   const std::string_view header = take(rest, 12);
   if (!header.starts_with("glTF")) {
@@ -325,10 +323,10 @@ std::string checked_glb(std::string bytes, const Folder& folder) {
       check_gltf_json(contents.substr(0, contents.find('\0')), folder);  // Some writers pad with zeros.
     }
   }
-  return bytes;
+  return std::string(bytes);
 }
 
-using Check = std::string (*)(std::string, const Folder&);
+using Check = std::string (*)(std::string_view, const Folder&);
 
 Check check_for(const std::filesystem::path& path) {
   static const std::map<std::string, Check> checks{{".gltf", checked_gltf},

@@ -34,7 +34,9 @@ struct Picture {
   }
 
   // The sky is darker than anything that is lit.
-  [[nodiscard]] bool is_lit(int x, int y) const { return pixels.at(static_cast<std::size_t>(y * width + x))[0] > 70; }
+  [[nodiscard]] bool is_lit(int x, int y) const {
+    return pixels.at(static_cast<std::size_t>(std::ptrdiff_t{y} * width + x))[0] > 70;
+  }
 };
 
 class Command : public testing::Test {
