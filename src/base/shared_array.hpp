@@ -9,6 +9,13 @@
 
 namespace sonde::detail {
 
+template <class T>
+[[gnu::always_inline]] inline void prefetch_whole(const T& data) {
+  for (std::size_t offset = 0; offset < sizeof(T); offset += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&data) + offset);
+  }
+}
+
 // A counted pointer that copies its value on a write while others hold it. `std::shared_ptr` cannot serve: its
 // `use_count` does not order a write after the reads of a thread that has just let go.
 template <class T>
@@ -67,6 +74,13 @@ class SharedArray {
 
   const T& operator[](std::uint32_t i) const {
     return (*(*books_[i / book_span])[i / PageSize % book_size])[i % PageSize];
+  }
+
+  // Asks for an element to be fetched from memory, if there is one at `i`.
+  void prefetch(std::uint32_t i) const {
+    if (i < size_) {
+      prefetch_whole((*this)[i]);
+    }
   }
 
   // May move the element's page, so earlier references to its neighbours show their old values.

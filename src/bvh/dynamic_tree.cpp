@@ -1,6 +1,7 @@
 #include "bvh/dynamic_tree.hpp"
 
 #include <bit>
+#include <functional>
 
 namespace sonde::detail {
 namespace {
@@ -36,13 +37,31 @@ unsigned cheapest_slot(const Node& node, const Aabb& box) {
 }  // namespace
 
 DynamicTree::Summary DynamicTree::summarise(const Node& node) {
+  // Row by row, which the compiler turns into vector code.
+  const auto fold = [](const Row& row, const auto& pick) {
+    std::array<float, width / 2> half{};
+    for (unsigned i = 0; i < half.size(); ++i) {
+      half[i] = pick(row[i], row[i + half.size()]);
+    }
+    return pick(pick(half[0], half[2]), pick(half[1], half[3]));
+  };
   Summary sum;
-  for (unsigned slot = 0; slot < width; ++slot) {
-    const Aabb box = node.box(slot);
-    sum.box.grow(box);
-    sum.layers |= node.layers[slot];
-    sum.child_area += node.children[slot] != no_ref ? box.area() : 0;
+  std::array<Row, 3> sizes{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Row& low = node.rows[2 * axis];
+    const Row& high = node.rows[2 * axis + 1];
+    sum.box.low[axis] = fold(low, [](float a, float b) { return a < b ? a : b; });
+    sum.box.high[axis] = fold(high, [](float a, float b) { return a > b ? a : b; });
+    for (unsigned slot = 0; slot < width; ++slot) {
+      sizes[axis][slot] = high[slot] > low[slot] ? high[slot] - low[slot] : 0;
+    }
   }
+  Row areas{};
+  for (unsigned slot = 0; slot < width; ++slot) {
+    areas[slot] = sizes[0][slot] * sizes[1][slot] + sizes[2][slot] * (sizes[0][slot] + sizes[1][slot]);
+    sum.layers |= node.layers[slot];
+  }
+  sum.child_area = fold(areas, std::plus());
   return sum;
 }
 
@@ -165,6 +184,9 @@ DynamicTree::Summary DynamicTree::refit(Ref ref, std::vector<Ref>& worn) {
   Upkeep& upkeep = upkeep_.edit(ref);
   Node& node = nodes_.edit(ref);
   upkeep.dirty = false;
+  for (unsigned mask = upkeep.dirty_children; mask != 0; mask &= mask - 1) {
+    nodes_.prefetch(node.children[static_cast<unsigned>(std::countr_zero(mask))]);
+  }
   for (unsigned mask = std::exchange(upkeep.dirty_children, 0); mask != 0; mask &= mask - 1) {
     const auto slot = static_cast<unsigned>(std::countr_zero(mask));
     const Summary below = refit(node.children[slot], worn);

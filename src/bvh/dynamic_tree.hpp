@@ -19,6 +19,14 @@ class DynamicTree {
   void remove(std::uint32_t id);
   void commit();
 
+  // Fetches from memory what `put` will need for this id.
+  void prefetch(std::uint32_t id) const {
+    if (id < places_.size()) {
+      nodes_.prefetch(places_[id].index);
+      upkeep_.prefetch(places_[id].index);
+    }
+  }
+
   [[nodiscard]] bool empty() const { return nodes_.size() == 0; }
   // The id of the one item, if there is just one; otherwise `no_ref`.
   [[nodiscard]] std::uint32_t sole_item() const { return sole_item_; }

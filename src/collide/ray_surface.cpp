@@ -92,7 +92,7 @@ class RayCast {
     if (least < -margin || std::abs(rate) <= 0.25 * margin || depth * rate < 0) {
       return;
     }
-    const double time = depth / rate;
+    double time = depth / rate;
     dvec3 weights = shares * (1 / std::abs(rate));
     if (least < 0) [[unlikely]] {
       // The margins of a sharp corner reach far past it.
@@ -101,6 +101,7 @@ class RayCast {
         return;
       }
       weights = nearest.weights;
+      time = std::max(time + glm::dot(nearest.point, ray_.direction), 0.0);
     }
     const double counted = counted_[rate > 0 ? 1 : 0];
     if (counted < 0 ||

@@ -32,7 +32,9 @@ Meeting meet_thickened(const Convex& query, const Facet& facet, const Heading& h
   moved.radius += 2 * tolerance;
   moved.centre -= heading.direction * run_up;
   const std::optional<Contact> first = first_contact(moved, facet.convex, heading, tolerance, limit + run_up);
-  if (!first || first->distance <= 0) {
+  // A contact that lies well behind the start is one that the shape is sliding along.
+  if (!first || first->distance <= 0 ||
+      (first->distance - run_up) * glm::dot(first->normal, heading.direction) > 3 * tolerance) {
     return {};
   }
   // From there, close the gap that the thickness left, or come as near as the line does.

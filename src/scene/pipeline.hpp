@@ -132,9 +132,7 @@ class Pipeline {
       }
     };
     request_.walk(forest, search_.limit, [&](ColliderId id) {
-      const Collider& collider = state.collider(id);
-      __builtin_prefetch(&collider.position);
-      __builtin_prefetch(&collider.kind);
+      prefetch_whole(state.collider(id));
       waiting[count++] = id;
       if (count == waiting.size()) {
         flush();

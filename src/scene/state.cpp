@@ -5,6 +5,9 @@
 namespace sonde::detail {
 namespace {
 
+// Moves are bound by memory, so what they need is asked for this many ahead.
+constexpr std::size_t lookahead = 8;
+
 ColliderId part_for(BodyType type) { return type == BodyType::static_body ? 0 : second_tree; }
 
 }  // namespace
@@ -58,7 +61,9 @@ ColliderId State::find(BodyId id, ShapeNumber number) const {
 }
 
 Error State::check_moves(std::span<const BodyPose> moves) const {
-  for (const BodyPose& move : moves) {
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    bodies_.prefetch(moves[std::min(i + 2 * lookahead, moves.size() - 1)].body.index);
+    const BodyPose& move = moves[i];
     if (!contains(move.body)) {
       return stale(move.body);
     }
@@ -121,7 +126,7 @@ void State::hide(ColliderId id) {
 
 BodyId State::add(const Body& body) {
   const std::uint32_t index = free_body_ != no_ref ? free_body_ : bodies_.grow();
-  BodyRecord& record = bodies_.edit(index);
+  BodyEntry& record = bodies_.edit(index);
   free_body_ = record.first;
   ++body_count_;
   record = {.generation = ++generations_, .name = body.name};
@@ -145,7 +150,14 @@ void State::remove(BodyId id) {
 }
 
 void State::move(std::span<const BodyPose> moves) {
-  for (const BodyPose& move : moves) {
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    if (i + 2 * lookahead < moves.size()) {
+      bodies_.prefetch(moves[i + 2 * lookahead].body.index);
+      const ColliderId soon = record(moves[i + lookahead].body).first;
+      part(soon).colliders.prefetch(soon % second_tree);
+      part(soon).tree.prefetch(soon % second_tree);
+    }
+    const BodyPose& move = moves[i];
     const dquat rotation = unit(move.pose.rotation);
     for (ColliderId id = record(move.body).first; id != no_ref;) {
       Collider& moved = edit(id);
@@ -181,7 +193,7 @@ void State::change(BodyId id, FunctionRef<void(Collider&)> change) {
 }
 
 ShapeNumber State::add_shape(BodyId id, const CheckedShape& shape) {
-  BodyRecord& record = bodies_.edit(id.index);
+  BodyEntry& record = bodies_.edit(id.index);
   if (Collider copy = collider(record.first); copy.kind != Kind::none) {
     copy.kind = Kind::none;
     copy.next = record.first;

@@ -47,7 +47,7 @@ struct alignas(64) Collider {
 
 static_assert(sizeof(Collider) == 128);
 
-struct BodyRecord {
+struct BodyEntry {
   std::uint64_t generation = 0;  // 0 in a free record.
   ColliderId first = no_ref;     // In a free record, the next free one.
   ShapeNumber next_number = 0;
@@ -78,7 +78,7 @@ class State {
   [[nodiscard]] bool contains(BodyId id) const {
     return id.index < bodies_.size() && id.generation != 0 && bodies_[id.index].generation == id.generation;
   }
-  [[nodiscard]] const BodyRecord& record(BodyId id) const { return bodies_[id.index]; }
+  [[nodiscard]] const BodyEntry& record(BodyId id) const { return bodies_[id.index]; }
   [[nodiscard]] const Collider& collider(ColliderId id) const { return part(id).colliders[id % second_tree]; }
   [[nodiscard]] const Shape& shape(ColliderId id) const { return part(id).shapes[id % second_tree]; }
   [[nodiscard]] std::size_t body_count() const { return body_count_; }
@@ -132,7 +132,7 @@ class State {
   std::array<Part, 2> parts_;
   CopyOnWrite<std::vector<ColliderId>> planes_;
   bool has_planes_ = false;
-  SharedArray<BodyRecord, 32> bodies_;
+  SharedArray<BodyEntry, 32> bodies_;
   std::uint32_t free_body_ = no_ref;
   std::uint64_t generations_ = 0;
   std::size_t body_count_ = 0;

@@ -11,13 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
-template <class Data>
-HWY_INLINE void prefetch_whole(const Data& data) {
-  for (std::size_t offset = 0; offset < sizeof(Data); offset += 64) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&data) + offset);
-  }
-}
-
 struct BodyTree {
   const DynamicTree& tree;
   std::uint32_t layers;
