@@ -80,6 +80,13 @@ TEST(Solids, ACylinderIsTrulyRound) {
   }
 }
 
+TEST(Solids, ASphereThatMovesInAPlaneThroughACylindersAxisStopsAtItsSide) {
+  const Shape column{Cylinder{8, 32}, {{-8, 8, -24}}};
+  const Vec3 from{14.752416997969519, 17.37258300203048, -24};
+  EXPECT_TRUE(hits_at(sweep(column, moving(Sphere{0.25}, from, {-5.65685424949238, 5.65685424949238, 0})),
+                      (from.x - 0.25) * std::numbers::sqrt2));
+}
+
 TEST(Solids, HaveSharpCornersAndNoMargin) {
   for (const Geometry& cube : {Geometry{Box{{1, 1, 1}}}, Geometry{cube_hull(1)}}) {
     EXPECT_TRUE(hits_at(sweep({cube}, moving(Sphere{1}, {3, 3, 3}, {-1, -1, -1})), 2 * std::numbers::sqrt3 - 1));
