@@ -9,6 +9,7 @@
 
 namespace sonde::detail {
 
+// This and its callers must be inlined, or GCC drops the call as having no effect.
 template <class T>
 [[gnu::always_inline]] inline void prefetch_whole(const T& data) {
   for (std::size_t offset = 0; offset < sizeof(T); offset += 64) {
@@ -77,7 +78,7 @@ class SharedArray {
   }
 
   // Asks for an element to be fetched from memory, if there is one at `i`.
-  void prefetch(std::uint32_t i) const {
+  [[gnu::always_inline]] void prefetch(std::uint32_t i) const {
     if (i < size_) {
       prefetch_whole((*this)[i]);
     }

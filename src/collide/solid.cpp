@@ -87,20 +87,6 @@ dvec3 surface_normal(const Target& solid, const Contact& contact, const dvec3& m
   return solid.rotation * choice.best();
 }
 
-// Balls about the centre of a solid's bounds: one that it holds, if the radius is positive, and one that holds it.
-struct Balls {
-  double inner;
-  double outer;
-};
-
-Balls balls_of(const Form& form) {
-  if (form.kind == Kind::hull) {
-    return {form.hull().inner_radius * smallest(form.size), form.hull().radius * largest(form.size)};
-  }
-  const double corner = glm::length(form.size);
-  return form.is_rounded() ? Balls{form.size.x, form.size.x + form.size.y} : Balls{smallest(form.size), corner};
-}
-
 // The distance from a sphere, capsule or box to a point in its frame; 0 or less inside.
 double distance_to(const Form& form, const dvec3& point) {
   const double radius = form.kind == Kind::box ? 0 : form.size.x;
@@ -110,9 +96,9 @@ double distance_to(const Form& form, const dvec3& point) {
 // Whether `other` overlaps a sphere, capsule or box, if its balls settle that; for a sphere they do.
 std::optional<bool> by_balls(const Form& form, const Form& other, const dvec3& other_centre, double tolerance) {
   const double distance = distance_to(form, other_centre);
-  const Balls balls = balls_of(other);
-  const bool apart = distance > 0 && distance >= balls.outer - tolerance;
-  return apart || (balls.inner > 0 && distance < balls.inner - tolerance) ? std::optional(!apart) : std::nullopt;
+  const double inner = other.inner_radius();
+  const bool apart = distance > 0 && distance >= other.outer_radius() - tolerance;
+  return apart || (inner > 0 && distance < inner - tolerance) ? std::optional(!apart) : std::nullopt;
 }
 
 }  // namespace

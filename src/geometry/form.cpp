@@ -74,8 +74,7 @@ Extent turned_extent(const Form& form, const dmat3& rotation) {
       return {dvec3(0),
               axis * form.size.y + glm::sqrt(rotation[0] * rotation[0] + rotation[2] * rotation[2]) * form.size.x};
     case Kind::hull:
-      return {rotation * form.centre(),
-              glm::min(mapped_extent(rotation, form.half()), form.hull().radius * largest(form.size))};
+      return {rotation * form.centre(), glm::min(mapped_extent(rotation, form.half()), form.outer_radius())};
     default:
       return {rotation * form.centre(), mapped_extent(rotation, form.half())};
   }

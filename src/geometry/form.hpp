@@ -22,6 +22,16 @@ struct Form {
   [[nodiscard]] dvec3 half() const {
     return data != nullptr ? data->half * glm::abs(size) : dvec3(size.x, size.y + (is_rounded() ? size.x : 0), size.z);
   }
+  // Of balls about the centre of a solid's box: one that it holds, if the radius is positive, and one that holds it.
+  [[nodiscard]] double inner_radius() const {
+    return kind == Kind::hull ? hull().inner_radius * smallest(size) : smallest(half());
+  }
+  [[nodiscard]] double outer_radius() const {
+    if (kind == Kind::hull) {
+      return hull().radius * largest(size);
+    }
+    return is_rounded() ? size.x + size.y : glm::length(size);
+  }
 };
 
 // Sets `form`, unless a size or the scale is bad.
