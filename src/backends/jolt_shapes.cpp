@@ -22,7 +22,7 @@ constexpr float plane_reach = 1e4F;
 Result<JPH::ShapeRefC> create(const JPH::ShapeSettings& settings) {
   const JPH::ShapeSettings::ShapeResult result = settings.Create();
   if (result.HasError()) {
-    return Error{ErrorCode::unsupported, std::string("cannot simulate this shape: ") + result.GetError().c_str()};
+    return Error{ErrorCode::unsupported, std::string("cannot simulate this shape: ").append(result.GetError())};
   }
   return JPH::ShapeRefC(result.Get());
 }
