@@ -105,7 +105,7 @@ Result<Build> WorldState::build(BodyType type, std::span<const Shape> shapes, co
 
 // Brings all that is derived from a body's record up to date with it.
 void WorldState::body_changed(Index index) {
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   const BodyRecord& record = *node.record;
   const Physics& physics = record.physics;
   node.simulated = physics.simulated && record.enabled && node.type != BodyType::trigger;
@@ -161,7 +161,7 @@ Status WorldState::edit_body(Index index, BodyType type, std::vector<Shape> shap
   if (Status edited = edit_scene(*built); !edited) {
     return edited;
   }
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   if (type != node.type) {
     if (type == BodyType::trigger || node.type == BodyType::trigger) {
       end_trigger_pairs(index);
@@ -203,7 +203,7 @@ Result<EntityId> World::add(const Body& body, const Physics& physics, EntityId p
     return id.error();
   }
   const EntityId entity = s.create(local, *world, parent);
-  detail::Node& node = s.nodes[entity.index];
+  detail::EntityNode& node = s.nodes[entity.index];
   node.body = *id;
   node.type = body.type;
   node.record = std::make_unique<detail::BodyRecord>(
@@ -219,7 +219,7 @@ Status World::set_type(EntityId entity, BodyType type) {
   if (Error error = s.check_body(entity)) {
     return error;
   }
-  const detail::Node& node = s.nodes[entity.index];
+  const detail::EntityNode& node = s.nodes[entity.index];
   return s.edit_body(entity.index, type, node.record->shapes, node.record->physics, [&](const Build&) {
     s.scene.set_pose(node.body, detail::body_pose(type, node.world));
     return s.scene.set_type(node.body, type);
@@ -258,7 +258,7 @@ Result<ShapeNumber> World::add_shape(EntityId entity, const Shape& shape) {
   if (Error error = s.check_body(entity)) {
     return error;
   }
-  const detail::Node& node = s.nodes[entity.index];
+  const detail::EntityNode& node = s.nodes[entity.index];
   auto shapes = node.record->shapes;
   shapes.push_back(shape);
   Result<ShapeNumber> number;
@@ -287,7 +287,7 @@ Status World::remove_shape(EntityId entity, ShapeNumber number) {
   if (!place) {
     return place.error();
   }
-  const detail::Node& node = s.nodes[entity.index];
+  const detail::EntityNode& node = s.nodes[entity.index];
   auto shapes = node.record->shapes;
   shapes.erase(shapes.begin() + static_cast<std::ptrdiff_t>(*place));
   return s.edit_body(entity.index, node.type, std::move(shapes), node.record->physics,
@@ -299,7 +299,7 @@ Status World::set_shapes(EntityId entity, const std::vector<Shape>& shapes) {
   if (Error error = s.check_body(entity)) {
     return error;
   }
-  const detail::Node& node = s.nodes[entity.index];
+  const detail::EntityNode& node = s.nodes[entity.index];
   return s.edit_body(entity.index, node.type, shapes, node.record->physics, [&](const Build& built) {
     // The shapes have been checked, so none of these calls fails.
     const auto numbers = *s.scene.shape_numbers(node.body);
@@ -328,7 +328,7 @@ Status World::set_physics(EntityId entity, const Physics& physics) {
   if (Error error = s.check_body(entity)) {
     return error;
   }
-  const detail::Node& node = s.nodes[entity.index];
+  const detail::EntityNode& node = s.nodes[entity.index];
   if (physics == node.record->physics) {
     return {};
   }

@@ -6,7 +6,7 @@ namespace sonde {
 namespace detail {
 
 void WorldState::move_character(Index index, CharacterRecord& record) {
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   const Shape& shape = node.record->build.shapes[0];
   const Vec3 scale = effective_scale(shape.geometry, shape.scale);
   const auto& capsule = std::get<Capsule>(shape.geometry);
@@ -77,7 +77,7 @@ void WorldState::move_character(Index index, CharacterRecord& record) {
 
 void WorldState::move_characters() {
   for (auto& [index, record] : characters) {
-    const Node& node = nodes[index];
+    const EntityNode& node = nodes[index];
     if (node.simulated && !node.record->build.shapes.empty()) {
       move_character(index, record);
     }
@@ -119,7 +119,7 @@ Result<CharacterState> World::character_state(EntityId entity) const {
   if (Error error = state_->check_type(entity, BodyType::character, "a character")) {
     return error;
   }
-  const detail::Node& node = state_->nodes[entity.index];
+  const detail::EntityNode& node = state_->nodes[entity.index];
   const auto& shapes = node.record->build.shapes;
   CharacterState state = state_->characters.at(entity.index).state;
   state.position =

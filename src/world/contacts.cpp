@@ -40,7 +40,7 @@ void WorldState::begin_contact(std::span<const Backend::Contact> found) {
   const Index first = found[0].first;
   const Index second = found[0].second;
   const auto velocity_at = [&](Index index, const Vec3& point) {
-    const Node& node = nodes[index];
+    const EntityNode& node = nodes[index];
     Vec3 velocity = node.velocity.linear + cross(node.velocity.angular, lever(index, point));
     if (node.type == BodyType::kinematic && node.moved_in == next_frame()) {
       velocity = velocity + (node.world.position - node.before.position) / step_length;

@@ -9,7 +9,7 @@ namespace detail {
 
 // The change of a dynamic body's velocity.
 Velocity WorldState::response(Index index, const Vec3& impulse, const Vec3& torque_impulse) const {
-  const Node& node = nodes[index];
+  const EntityNode& node = nodes[index];
   const Physics& physics = node.record->physics;
   const MassProperties& mass = node.record->build.mass;
   const Vec3 local = inverse(node.world.rotation) * unlocked(torque_impulse, physics.angular_locks);
@@ -23,7 +23,7 @@ Vec3 WorldState::lever(Index index, const Vec3& point) const {
 }
 
 void WorldState::kick(Index index, const Kick& kick) {
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   node.velocity = {kick.linear.value_or(node.velocity.linear) + kick.change.linear,
                    kick.angular.value_or(node.velocity.angular) + kick.change.angular};
   if (node.type == BodyType::kinematic) {
@@ -69,7 +69,7 @@ Status push(WorldState& s, EntityId entity, Push kind, const Vec3& linear, const
     return {};
   }
   if (force) {
-    Node& node = s.nodes[entity.index];
+    EntityNode& node = s.nodes[entity.index];
     Velocity& sum = node.record->acceleration;
     sum = {sum.linear + change.linear, sum.angular + change.angular};
     node.pending.force = true;
@@ -146,7 +146,7 @@ Result<bool> World::is_sleeping(EntityId entity) const {
   if (Error error = state_->check_body(entity)) {
     return error;
   }
-  const detail::Node& node = state_->nodes[entity.index];
+  const detail::EntityNode& node = state_->nodes[entity.index];
   return node.type == BodyType::dynamic && node.sleeping;
 }
 

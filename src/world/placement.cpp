@@ -32,7 +32,7 @@ Pose body_pose(BodyType type, const Transform& world) {
 
 // Notes a move for this frame. The scene hears of it through `new_poses`.
 void WorldState::set_world_pose(Index index, const Pose& pose) {
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   if (node.moved_in != next_frame()) {
     node.moved_in = next_frame();
     node.before = pose_of(node.world);
@@ -53,7 +53,7 @@ Status WorldState::place(Index index, const Transform& world, bool jump) {
   std::vector<BodyPose> poses;
   for (std::size_t i = 0; i < plan.size(); ++i) {
     const auto [current, target] = plan[i];
-    const Node& node = nodes[current];
+    const EntityNode& node = nodes[current];
     if (Error error = check_transform(target)) {
       return fail(at("entity " + text(id_of(current)) + " in the world", error));
     }
@@ -79,7 +79,7 @@ Status WorldState::place(Index index, const Transform& world, bool jump) {
     return moved_in_scene;
   }
   for (const auto& [current, target] : plan) {
-    Node& node = nodes[current];
+    EntityNode& node = nodes[current];
     set_world_pose(current, pose_of(target));
     node.world.scale = target.scale;
     // A character that is only carried along still makes its move, from there.
@@ -102,7 +102,7 @@ Status WorldState::place(Index index, const Transform& world, bool jump) {
     }
   }
   for (auto& [current, built] : rescaled) {
-    Node& node = nodes[current];
+    EntityNode& node = nodes[current];
     const auto numbers = *scene.shape_numbers(node.body);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
       scene.set_shape(node.body, numbers[i], built.shapes[i]);
@@ -119,7 +119,7 @@ Status WorldState::place_in_world(Index index, const Transform& world, bool jump
   }
   const Transform target{world.position, normalized(world.rotation), world.scale};
   Status placed = place(index, target, jump);
-  if (Node& node = nodes[index]; placed && node.parent != no_index) {
+  if (EntityNode& node = nodes[index]; placed && node.parent != no_index) {
     node.local = relative(nodes[node.parent].world, target);
   }
   return placed;
@@ -127,14 +127,14 @@ Status WorldState::place_in_world(Index index, const Transform& world, bool jump
 
 // Such a body keeps its place in the world when a step moves its parent.
 bool WorldState::moves_itself(Index index) const {
-  const Node& node = nodes[index];
+  const EntityNode& node = nodes[index];
   return (node.simulated && (node.type == BodyType::dynamic || node.type == BodyType::character)) ||
          cruisers.contains(index);
 }
 
 // After a step has moved `relatives`, brings along what hangs from them, and updates the scene.
 void WorldState::carry_descendants() {
-  const auto keep_place = [&](Node& node) {
+  const auto keep_place = [&](EntityNode& node) {
     const Transform local = relative(nodes[node.parent].world, node.world);
     node.local.position = local.position;
     node.local.rotation = local.rotation;
@@ -143,7 +143,7 @@ void WorldState::carry_descendants() {
     const Index parent = parents.back();
     parents.pop_back();
     for (Index child = nodes[parent].first_child; child != no_index; child = nodes[child].next_sibling) {
-      Node& node = nodes[child];
+      EntityNode& node = nodes[child];
       if (moves_itself(child)) {
         keep_place(node);
         continue;
@@ -196,7 +196,7 @@ Result<Transform> World::interpolated_transform(EntityId entity) const {
   if (Error error = s.check_entity(entity)) {
     return error;
   }
-  const detail::Node& node = s.nodes[entity.index];
+  const detail::EntityNode& node = s.nodes[entity.index];
   // While a step runs, the moment to draw lies beyond the last frame.
   if (node.moved_in != s.frame || s.frame == 0 || s.in_flight) {
     return node.world;

@@ -24,7 +24,7 @@ Error check_is_raycaster(const WorldState& s, EntityId entity) {
              : s.fail({ErrorCode::invalid_argument, "entity " + text(entity) + " is not a raycaster"});
 }
 
-std::optional<Hit> cast(const WorldState& s, const Node& node, const Raycaster& raycaster) {
+std::optional<Hit> cast(const WorldState& s, const EntityNode& node, const Raycaster& raycaster) {
   Filter filter{.include_static = raycaster.include_static,
                 .include_dynamic = raycaster.include_dynamic,
                 .layers = raycaster.layers,

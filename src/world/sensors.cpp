@@ -4,7 +4,7 @@
 namespace sonde::detail {
 namespace {
 
-Volume volume_in_world(const Node& node, const Shape& shape) {
+Volume volume_in_world(const EntityNode& node, const Shape& shape) {
   return {shape.geometry, body_pose(node.type, node.world) * shape.pose, shape.scale};
 }
 
@@ -27,7 +27,7 @@ void WorldState::end_trigger_pairs(Index index, std::optional<std::uint64_t> unl
 }
 
 void WorldState::update_zone(Index index) {
-  const Node& node = nodes[index];
+  const EntityNode& node = nodes[index];
   if (node.record->zone) {
     zones.set_pose(node.record->zone, pose_of(node.world));
   } else {
@@ -37,7 +37,7 @@ void WorldState::update_zone(Index index) {
 }
 
 void WorldState::examine_trigger(Index index) {
-  const Node& node = nodes[index];
+  const EntityNode& node = nodes[index];
   const Filter filter{.pre_filter = [&](const Candidate& candidate) {
     const Physics& other = nodes[node_of_body[candidate.body.index]].record->physics;
     return groups_meet(node.record->physics, other) ? Verdict::touch : Verdict::ignore;
@@ -69,7 +69,7 @@ void WorldState::find_trigger_events() {
     }
   }
   for (auto next = changed.begin(); next != changed.end() && !all; ++next) {
-    const Node& node = nodes[*next];
+    const EntityNode& node = nodes[*next];
     if (!node.body || node.type == BodyType::trigger) {
       continue;
     }
@@ -108,10 +108,10 @@ void WorldState::find_trigger_events() {
 }
 
 void WorldState::examine_kinematic(Index index) {
-  const Node& node = nodes[index];
+  const EntityNode& node = nodes[index];
   const Physics& physics = node.record->physics;
   const Filter filter{.exclude = node.body, .pre_filter = [&](const Candidate& candidate) {
-                        const Node& other = nodes[node_of_body[candidate.body.index]];
+                        const EntityNode& other = nodes[node_of_body[candidate.body.index]];
                         const bool wanted = other.type == BodyType::static_body ? physics.report_static_contacts
                                                                                 : physics.report_kinematic_contacts &&
                                                                                       other.type == BodyType::kinematic;

@@ -4,7 +4,7 @@
 namespace sonde::detail {
 
 void WorldState::send_body(Index index) {
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   Pending pending = std::exchange(node.pending, {});
   if (pending.force) {
     const Velocity acceleration = std::exchange(node.record->acceleration, {});
@@ -56,7 +56,7 @@ void WorldState::send_to_backend() {
   unsent.clear();
   cruises.clear();
   for (const Index index : cruisers) {
-    const Node& node = nodes[index];
+    const EntityNode& node = nodes[index];
     const Pose target = advance(pose_of(node.world), node.velocity, step_length);
     if (node.record->enabled && within(target.position, limits::max_position)) {
       cruises.emplace_back(id_of(index), target);
@@ -69,7 +69,7 @@ void WorldState::send_to_backend() {
 
 void WorldState::take_motions() {
   const auto take_pose = [&](Index index, const Pose& pose) {
-    const Node& node = nodes[index];
+    const EntityNode& node = nodes[index];
     if (node.put_in != next_frame() && pose != pose_of(node.world)) {
       set_world_pose(index, pose);
       new_poses.push_back({node.body, pose});
@@ -82,7 +82,7 @@ void WorldState::take_motions() {
   IndexSet stepped;
   Error lost;
   for (const Backend::Motion& motion : report.motions) {
-    Node& node = nodes[motion.body];
+    EntityNode& node = nodes[motion.body];
     // It may have been removed or changed during the step.
     if (!node.in_backend || !node.simulated || node.type != BodyType::dynamic) {
       continue;

@@ -44,7 +44,7 @@ struct Pending {
   bool force = false;
 };
 
-struct Node {
+struct EntityNode {
   std::uint32_t generation = 0;
   bool alive = false;
   bool simulated = false;  // And enabled.
@@ -185,7 +185,7 @@ struct WorldState {
   Error status;
   History history;
 
-  std::vector<Node> nodes;
+  std::vector<EntityNode> nodes;
   std::vector<Index> free_nodes;
   std::vector<Index> node_of_body;  // By `BodyId::index`.
   std::uint64_t bodies_added = 0;

@@ -62,7 +62,7 @@ void WorldState::publish() {
   std::vector<BodyId> travelled;
   travelled.reserve(history.keeps_past() ? changed.size() : 0);
   for (const Index index : changed) {
-    if (const Node& node = nodes[index]; node.moved_in == frame) {
+    if (const EntityNode& node = nodes[index]; node.moved_in == frame) {
       moved.push_back(id_of(index));
       if (history.keeps_past() && node.body && node.jumped_in != frame) {
         travelled.push_back(node.body);

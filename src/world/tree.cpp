@@ -53,7 +53,7 @@ EntityId WorldState::create(const Transform& local, const Transform& world, Enti
     index = free_nodes.back();
     free_nodes.pop_back();
   }
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   ++node.generation;
   node.alive = true;
   node.added_in = next_frame();
@@ -65,7 +65,7 @@ EntityId WorldState::create(const Transform& local, const Transform& world, Enti
 
 // Leaves the links of the entity's relatives to the caller.
 void WorldState::destroy(Index index) {
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   if (node.body) {
     end_trigger_pairs(index);
     end_contacts(contacts, index);
@@ -84,7 +84,7 @@ void WorldState::destroy(Index index) {
   reporters.erase(index);
   triggers.erase(index);
   const std::uint32_t generation = node.generation;
-  node = Node();
+  node = EntityNode();
   node.generation = generation;
   // A slot that has run out of generations is retired.
   if (generation != ~std::uint32_t{0}) {
@@ -93,7 +93,7 @@ void WorldState::destroy(Index index) {
 }
 
 void WorldState::link(Index index, Index parent) {
-  Node& node = nodes[index];
+  EntityNode& node = nodes[index];
   node.parent = parent;
   node.previous_sibling = no_index;
   node.next_sibling = parent == no_index ? no_index : std::exchange(nodes[parent].first_child, index);
@@ -103,7 +103,7 @@ void WorldState::link(Index index, Index parent) {
 }
 
 void WorldState::unlink(Index index) {
-  const Node& node = nodes[index];
+  const EntityNode& node = nodes[index];
   if (node.next_sibling != no_index) {
     nodes[node.next_sibling].previous_sibling = node.previous_sibling;
   }
