@@ -70,9 +70,9 @@ void BulletWorld::adjust(btManifoldPoint& point, const BulletBody& a, const Bull
   const bool bounces = closing > bouncing_speed && closing * seconds > point.m_distance1;
   point.m_combinedFriction = pair_friction(a.physics.material, b.physics.material, velocity.cross(normal).length());
   point.m_combinedRestitution = bounces ? pair_restitution(a.physics.material, b.physics.material) : 0;
-  // Bullet would take what is left of the gap off the rebound.
+  // Bullet would take what is left of the gap, and its slop, off the rebound.
   if (point.m_combinedRestitution > 0) {
-    point.m_distance1 = std::min(point.m_distance1, 0.0);
+    point.m_distance1 = std::min(point.m_distance1, -getSolverInfo().m_linearSlop);
   }
 }
 

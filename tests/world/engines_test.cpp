@@ -207,6 +207,15 @@ TEST_P(Engine, FrictionAndRestitutionActAsInTheTextbook) {
   EXPECT_NEAR(rebound, 5 * 0.64, 0.25);
 }
 
+TEST_P(Engine, AReboundIsTheRestitutionsPartOfTheSpeed) {
+  world.floor({.material = {.restitution = 0.8}});
+  const EntityId ball = world.put(dynamic, Sphere{}, {0, 1, 0},
+                                  {.material = {.restitution = 0.2, .combine = Combine::average}, .gravity = false});
+  world.set_linear_velocity(ball, {0, -5, 0});
+  world.run(20);
+  EXPECT_NEAR(world.velocity(ball)->linear.y, 2.5, 0.01);
+}
+
 TEST_P(Engine, AFastBodyStopsAtAThinWallAndSaysSo) {
   world.set_gravity({});
   world.put(static_body, Box{{0.01, 5, 5}}, {10, 0, 0});
