@@ -11,4 +11,7 @@ if(SONDE_FUZZ)
   sonde_configure(fuzz_readers)
   target_include_directories(fuzz_readers PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(fuzz_readers PRIVATE sonde::io nlohmann_json::nlohmann_json -fsanitize=fuzzer)
+  # Instrumented, the vector kernels take Clang many minutes. The preset asan covers them.
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/simd/kernels.cpp TARGET_DIRECTORY sonde_scene
+               APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
 endif()
