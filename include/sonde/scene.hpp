@@ -32,7 +32,8 @@ class Snapshot : public Queries {
   std::shared_ptr<const detail::View> view_;
 };
 
-/// Receives every error of a scene and of its snapshots, on the thread that made the call.
+/// Receives every error of a scene and of its snapshots, on the thread that made the call. Errors of the handler's own
+/// calls are only returned to it.
 using ErrorHandler = std::function<void(const Error&)>;
 
 /// Bodies that can be edited and queried. A query sees every edit made before it. One thread may edit; while none

@@ -40,13 +40,13 @@ class Cast {
         target_(turned(target)),
         difference_{query_, target_},
         radius_(difference_.radius()),
-        tolerance_(tolerance) {}
+        tolerance_(tolerance),
+        rounded_(radius_ > 1e-3 * tolerance) {}
 
   std::optional<Contact> run(double limit) {
     const dvec2 middle(target_.middle() - query_.middle());
     const dvec2 toward = squared(middle) > 1e-200 ? -middle : dvec2(1, 0);
-    rounded_ = radius_ > tolerance_;
-    if (!(rounded_ ? come_within_radius(toward) : surround_line(toward))) {
+    if (!(radius_ > tolerance_ ? come_within_radius(toward) : surround_line(toward))) {
       return std::nullopt;
     }
     Contact bound{.distance = -unlimited};
@@ -68,7 +68,7 @@ class Cast {
       }
       if (step == max_steps || !(rounded_ ? roll_onto(corner) : pivot(corner))) {
         // Short of an answer, the lower bound errs toward a hit.
-        if (gap > tolerance_ && step == max_steps) {
+        if (gap > tolerance_ && bound.distance > -unlimited) {
           return contact(bound.distance, bound.normal);
         }
         break;
@@ -126,8 +126,13 @@ class Cast {
     if (!clears(first, second, true, 0) || !clears(second, first, false, 0)) {
       return false;
     }
-    entry_ = enter_face(corners_[0].point, corners_[1].point, corners_[2].point);
-    entry_.time = std::min(entry_.time, std::max({corners_[0].point.z, corners_[1].point.z, corners_[2].point.z}));
+    const auto [p, q, r] = corners_;
+    if (rounded_) {
+      enter_triangle(p, q, r);
+    } else {
+      entry_ = enter_face(p.point, q.point, r.point);
+    }
+    entry_.time = std::min(entry_.time, std::max({p.point.z, q.point.z, r.point.z}));
     return true;
   }
 
@@ -247,7 +252,9 @@ class Cast {
 
   [[nodiscard]] Entry enter_plane(const dvec3& a, const dvec3& b, const dvec3& c) const {
     const dvec3 face = face_normal(a, b, c);
-    if (face.z == 0) {
+    // Three corners in a row have a normal and an inside by rounding alone.
+    if (face.z == 0 ||
+        squared(face) <= 1e-29 * (squared(a) + squared(b) + squared(c)) * (squared(b - a) + squared(c - a))) {
       return {};
     }
     const dvec3 normal = face / -std::copysign(glm::length(face), face.z);
@@ -282,7 +289,7 @@ class Cast {
     // Near the end the time stays put to rounding while the normal still improves, so ties go on.
     const double noise = 1e-15 * (std::abs(entry_.time) + radius_);
     if (best.time == unlimited || best.weights.x == 0 || best.time > entry_.time + noise ||
-        (best.time >= entry_.time && ++ties_ > 3)) {
+        (best.time >= entry_.time && ++ties_ > 24)) {
       return false;
     }
     entry_ = best;
@@ -305,7 +312,7 @@ class Cast {
   Difference difference_;
   double radius_;
   double tolerance_;
-  bool rounded_ = false;
+  bool rounded_;  // A radius too small for this is allowed for at the end.
   std::array<Corner, 3> corners_;
   std::size_t size_ = 3;
   Entry entry_;

@@ -165,27 +165,36 @@ std::optional<dvec3> add_dimension(const Difference& difference, Simplex& simple
 
 // A cylinder as the capsule of its radius that reaches far past its ends.
 Convex without_ends(const Convex& shape, double length) {
-  if (shape.kind != Kind::cylinder || squared(shape.axes[0]) == 0) {
-    return shape;
-  }
   const dvec3 axis = unit(glm::cross(shape.axes[2], shape.axes[0]));
   return {dmat3(dvec3(0), axis * length, dvec3(0)), shape.centre, glm::length(shape.axes[0]), nullptr, Kind::capsule};
 }
 
 // Near a cylinder's axis every way sideways is about as short, and the polytope fills up before it finds the best.
-// Without its ends the cylinder is a line and a radius, for which the search is exact.
-void try_sideways(const Difference& difference, double size, Contact& best) {
-  const auto attempt = [&](const Convex& query, const Convex& target) {
-    const dvec3 normal = separation(query, target).normal;
-    if (const double depth = glm::dot(normal, difference.support(normal).point); -depth > best.distance) {
-      best = {-depth, normal};
-    }
+// This tries the ways that it may have missed.
+void improve_for_cylinders(const Difference& difference, double size, Contact& best) {
+  const auto attempt = [&](const dvec3& normal) {
+    const double depth = glm::dot(normal, difference.support(normal).point);
+    const bool better = -depth > best.distance;
+    best = better ? Contact{-depth, normal} : best;
+    return better;
   };
-  if (difference.query.kind == Kind::cylinder) {
-    attempt(without_ends(difference.query, 16 * size), difference.target);
+  for (const Convex* shape : {&difference.query, &difference.target}) {
+    if (shape->kind == Kind::cylinder && squared(shape->axes[0]) > 0) {
+      // Without its ends it is a line and a radius, for which the search is exact.
+      const Convex tube = without_ends(*shape, 16 * size);
+      attempt((shape == &difference.query ? separation(tube, difference.target) : separation(difference.query, tube))
+                  .normal);
+      attempt(unit(tube.axes[1]));
+      attempt(-unit(tube.axes[1]));
+    }
   }
-  if (difference.target.kind == Kind::cylinder) {
-    attempt(difference.query, without_ends(difference.target, 16 * size));
+  // From just outside, the nearest points lead downhill.
+  Convex moved = difference.query;
+  for (int step = 0; step < 32; ++step) {
+    moved.centre = difference.query.centre + best.normal * (1e-4 * size - best.distance);
+    if (!attempt(separation(moved, difference.target).normal)) {
+      break;
+    }
   }
 }
 
@@ -222,7 +231,7 @@ Contact least_way_out(const Difference& difference, Simplex simplex, double enou
       break;
     }
     if (!polytope.add(corner)) {
-      try_sideways(difference, size, best);
+      improve_for_cylinders(difference, size, best);
       break;
     }
   }

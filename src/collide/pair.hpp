@@ -9,10 +9,12 @@
 
 namespace sonde::detail {
 
-// Shapes touch when their gap or depth is within this share of their sizes. A target's size counts only up to a cap,
-// so that a wide floor is as exact as a small one.
+// Shapes touch when their gap or depth is within these shares of the query's size and the target's reach. That covers
+// float vertices and rotations written with six decimals. The target's part has a cap, so that a wide floor is as exact
+// as a small one.
 inline constexpr double touch_share = 1e-6;
-inline constexpr double touch_size_cap = 20;
+inline constexpr double target_touch_share = 3e-6;
+inline constexpr double target_touch_cap = 2.9e-5;
 // The rounding error of a coordinate and of a few steps of arithmetic on it.
 inline constexpr double noise_share = 1e-15;
 
@@ -22,8 +24,10 @@ struct Scale {
   float reach = 0;  // Its largest coordinate, in its own frame.
 
   static Scale of(const Form& form) {
-    const double size = form.kind == Kind::plane ? touch_size_cap : std::min(largest(form.half()), touch_size_cap);
-    return {static_cast<float>(touch_share * size), static_cast<float>(largest(glm::abs(form.centre()) + form.half()))};
+    const double reach = largest(glm::abs(form.centre()) + form.half());
+    const double touch =
+        form.kind == Kind::plane ? target_touch_cap : std::min(target_touch_share * reach, target_touch_cap);
+    return {static_cast<float>(touch), static_cast<float>(reach)};
   }
 };
 

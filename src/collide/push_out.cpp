@@ -22,6 +22,13 @@ class Walls {
  public:
   [[nodiscard]] const dvec3& nearest() const { return nearest_; }
 
+  // `slack` is a share of the distance from the origin.
+  [[nodiscard]] bool allow(const dvec3& x, double slack) const {
+    return std::ranges::all_of(std::span(walls_).first(count_), [&](const Wall& wall) {
+      return glm::dot(wall.normal, x) >= wall.offset - slack * largest(x);
+    });
+  }
+
   // False, with nothing changed, if no position would be left or there is no room.
   bool add(const Wall& wall) {
     if (count_ == walls_.size()) {
@@ -29,10 +36,10 @@ class Walls {
     }
     // If the new wall matters, the answer lies on it, and on up to two of the others.
     best_ = dvec3(unlimited);
-    walls_[count_] = wall;
+    walls_[count_++] = wall;
     consider(nearest_);
     consider(wall.normal * wall.offset);
-    for (std::size_t i = 0; i < count_; ++i) {
+    for (std::size_t i = 0; i + 1 < count_ && best_ != nearest_; ++i) {
       const dvec3 edge = glm::cross(wall.normal, walls_[i].normal);
       consider_corner(wall, walls_[i], {squared(edge) > 0 ? unit(edge) : edge, 0});
       for (std::size_t j = 0; j < i; ++j) {
@@ -40,10 +47,10 @@ class Walls {
       }
     }
     if (best_.x == unlimited) {
+      --count_;
       return false;
     }
     nearest_ = best_;
-    ++count_;
     return true;
   }
 
@@ -58,36 +65,50 @@ class Walls {
   }
 
   void consider(const dvec3& x) {
-    const auto allows = [&](const Wall& wall) { return glm::dot(wall.normal, x) >= wall.offset - 1e-10 * largest(x); };
-    if (squared(x) < squared(best_) && std::ranges::all_of(std::span(walls_).first(count_ + 1), allows)) {
+    if (squared(x) < squared(best_) && allow(x, 1e-10)) {
       best_ = x;
     }
   }
 
-  std::array<Wall, max_planes> walls_{};
+  std::array<Wall, max_planes> walls_;
   std::size_t count_ = 0;
   dvec3 nearest_{0};
   dvec3 best_{0};
 };
 
-Push cut(const Way& first, const Obstacles& obstacles, bool& snug) {
+// The planes met so far, and what is known of them.
+struct Cuts {
   Walls walls;
-  for (std::optional<Way> way = first; way; way = obstacles.overlap(walls.nearest())) {
-    const Contact& contact = way->contact;
-    snug = snug && way->snug;
-    if (!walls.add({contact.normal, glm::dot(contact.normal, walls.nearest()) - contact.distance})) {
-      return {walls.nearest(), false};
-    }
+  Walls sides;  // The same through the start: a way out leads behind none of them.
+  bool snug = true;
+
+  bool add(const Way& way, const dvec3& position) {
+    snug = snug && way.snug;
+    sides.add({way.contact.normal, 0});
+    return walls.add({way.contact.normal, glm::dot(way.contact.normal, position) - way.contact.distance});
   }
-  return {walls.nearest(), true};
+};
+
+Push cut(std::span<const Way> first, const Obstacles& obstacles, Cuts& cuts) {
+  bool feasible = std::ranges::all_of(first, [&](const Way& way) { return cuts.add(way, dvec3(0)); });
+  while (feasible) {
+    const dvec3 position = cuts.walls.nearest();
+    const std::optional<Way> way = obstacles.overlap(position);
+    if (!way) {
+      break;
+    }
+    feasible = cuts.add(*way, position);
+  }
+  return {cuts.walls.nearest(), feasible};
 }
 
 // For a shape that is wedged: the nearest free place of a few along and across its first way out.
-std::optional<dvec3> escape(const dvec3& normal, const Obstacles& obstacles) {
+std::optional<dvec3> escape(const dvec3& normal, const Walls& sides, const Obstacles& obstacles) {
   const Heading frame = Heading::along(normal);
   for (const double sizes : {0.5, 1.0, 2.0, 4.0, 8.0, 16.0}) {
     for (const dvec3& way : {normal, frame.up, -frame.up, frame.right, -frame.right}) {
-      if (const dvec3 position = way * (sizes * obstacles.size); !obstacles.overlap(position)) {
+      if (const dvec3 position = way * (sizes * obstacles.size);
+          sides.allow(position, 0.5) && !obstacles.overlap(position)) {
         return position;
       }
     }
@@ -121,18 +142,19 @@ dvec3 slide_back(dvec3 position, const dvec3& first_normal, const Obstacles& obs
 
 }  // namespace
 
-Push push_out(const Way& first, const Obstacles& obstacles) {
-  bool snug = true;
-  Push push = cut(first, obstacles, snug);
+Push push_out(std::span<const Way> first, const Obstacles& obstacles) {
+  Cuts cuts;
+  Push push = cut(first, obstacles, cuts);
+  const Contact& start = first.front().contact;
   // Nearly opposite walls meet far away.
-  if (!push.frees || glm::length(push.translation) > 16 * obstacles.size - first.contact.distance) {
-    if (const std::optional<dvec3> position = escape(first.contact.normal, obstacles)) {
+  if (!push.frees || glm::length(push.translation) > 16 * obstacles.size - start.distance) {
+    if (const std::optional<dvec3> position = escape(start.normal, cuts.sides, obstacles)) {
       push = {*position, true};
-      snug = false;
+      cuts.snug = false;
     }
   }
-  if (push.frees && !snug) {
-    push.translation = slide_back(push.translation, first.contact.normal, obstacles);
+  if (push.frees && !cuts.snug) {
+    push.translation = slide_back(push.translation, start.normal, obstacles);
   }
   return push;
 }

@@ -26,7 +26,8 @@ struct Push {
   bool frees;  // If not, it is only the way out of some of the obstacles.
 };
 
-// Starts from the way out of one obstacle. The push is the least for one convex obstacle or a corner between planes.
-Push push_out(const Way& first, const Obstacles& obstacles);
+// Starts from the ways out of one or more obstacles. The push is the least for one convex obstacle or a corner between
+// planes.
+Push push_out(std::span<const Way> first, const Obstacles& obstacles);
 
 }  // namespace sonde::detail

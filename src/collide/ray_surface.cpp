@@ -131,11 +131,11 @@ class RayCast {
     return true;
   }
 
-  // Whether the ray starts on a convex edge, and goes off or along the face on its other side.
+  // Whether the ray starts on a convex edge, and goes off the face on its other side.
   [[nodiscard]] bool leaves_over_edge(const Facet& facet) const {
     bool leaves = false;
     surface_.around(dvec3(0), tolerance_, [&](const Facet& other) {
-      leaves = leaves || (glm::dot(other.front, ray_.direction) >= -parallel &&
+      leaves = leaves || (glm::dot(other.front, ray_.direction) > parallel &&
                           facet.reach(other.corner(0), other.front) <= tolerance_);
     });
     return leaves;

@@ -118,6 +118,7 @@ struct Encounter {
   const SolidQuery& query;
   double tolerance;
   bool both_sides;
+  std::span<const std::uint32_t> ignored;  // Numbers of triangles.
 
   Encounter(const Surface& triangles, const SolidQuery& solid, bool backs_too)
       : surface(triangles),
@@ -127,7 +128,10 @@ struct Encounter {
 
   // The triangles whose fronts point along this play no part.
   [[nodiscard]] dvec3 against() const { return both_sides ? dvec3(0) : query.heading.direction; }
-  [[nodiscard]] bool is_back_face(const Facet& facet) const { return glm::dot(facet.front, against()) > parallel; }
+  [[nodiscard]] bool passes_over(const Facet& facet) const {
+    return glm::dot(facet.front, against()) > parallel ||
+           (!ignored.empty() && std::ranges::count(ignored, facet.number) > 0);
+  }
   [[nodiscard]] Convex query_at(const dvec3& position) const {
     Convex convex = query.convex;
     convex.centre = position;

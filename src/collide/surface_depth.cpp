@@ -54,7 +54,8 @@ class Patch {
     count_ = overlapped;
     contact_ = nearest_member(contact.point);
     contact.point += facet(contact_).nearest_to(contact.point).point;
-    return {contact, snug};
+    // A plane's push may carry the shape right through the other side of a narrow hollow.
+    return {contact, snug && !in_narrow_hollow_};
   }
 
   // The triangle on which the last way out has its contact, and the side of it that pushes.
@@ -122,7 +123,7 @@ class Patch {
 
   // Writes a triangle after the last member, unless it plays no part or there is no room.
   bool stage(const Facet& found) {
-    if (count_ == capacity || encounter_.is_back_face(found)) {
+    if (count_ == capacity || encounter_.passes_over(found)) {
       return false;
     }
     const bool behind = glm::dot(found.front, query_.middle() - found.corner(0)) < 0;
@@ -169,6 +170,7 @@ class Patch {
     encounter_.surface.around(contact.point, encounter_.tolerance, [&](const Facet& other) {
       if (other.reach(contact.point, members_[*pusher].face) > near) {
         barred = true;
+        in_narrow_hollow_ = in_narrow_hollow_ || glm::dot(other.front, members_[*pusher].face) < -0.1;
       } else if (other.reach(contact.point, contact.normal) > near) {
         const bool joins = stage(other) && fits(count_, count_);
         count_ += joins ? 1 : 0;
@@ -188,25 +190,52 @@ class Patch {
   int growth_ = 8;  // How often it may take in neighbours.
   std::size_t count_ = 0;
   std::size_t contact_ = 0;
+  bool in_narrow_hollow_ = false;
   std::array<Member, capacity> members_;
   std::array<dvec3, 3 * capacity> corners_;
 };
 
 // What stops the query on a move from a free position.
-std::optional<Contact> first_stop(const Encounter& encounter, const dvec3& from, const dvec3& direction, double limit) {
-  std::optional<Contact> first;
-  std::uint32_t number = ~0U;
+std::optional<std::pair<Facet, Contact>> first_stop(const Encounter& encounter, const dvec3& from,
+                                                    const dvec3& direction, double limit) {
+  std::optional<std::pair<Facet, Contact>> first;
   encounter.cast(from, Heading::along(direction), limit, [&](const Facet& facet, const Meeting& meeting) {
     // Rounding can leave the shape a hair deeper than touching; it must then go no farther.
     const Contact met = meeting.type == Meeting::Type::hit ? meeting.contact : Contact{0, -direction};
-    if (met.distance < limit || facet.number < number) {
-      first = met;
-      number = facet.number;
+    if (!first || met.distance < limit || facet.number < first->first.number) {
+      first = {facet, met};
       limit = met.distance;
     }
     return true;
   });
   return first;
+}
+
+// If the query has been pushed through a one-sided triangle that it started in, the way out to the front of that.
+std::optional<Way> way_to_front(const Encounter& encounter, const Facet& facet, const Contact& stop) {
+  const Convex& query = encounter.query.convex;
+  if (encounter.both_sides || glm::dot(facet.front, stop.normal) > -0.5 ||
+      !overlaps(query, facet.convex, encounter.tolerance)) {
+    return std::nullopt;
+  }
+  return Way{{glm::dot(facet.front, query.support(-facet.front) - facet.corner(0)) - query.radius, facet.front}, false};
+}
+
+dvec3 push_from(const Encounter& encounter, const Way& first, FunctionRef<std::optional<Way>(const dvec3&)> overlap) {
+  std::optional<Way> missed;
+  const auto stop = [&](const dvec3& from, const dvec3& direction, double limit) -> std::optional<Contact> {
+    const auto met = first_stop(encounter, from, direction, limit);
+    missed = missed || !met ? missed : way_to_front(encounter, met->first, met->second);
+    return met ? std::optional(met->second) : std::nullopt;
+  };
+  // Three casts take off most of the excess, and each costs as much as a sweep.
+  const Obstacles obstacles{overlap, stop, encounter.query.size, 3};
+  const Push push = push_out({&first, 1}, obstacles);
+  if (!missed) {
+    return push.translation;
+  }
+  const Push again = push_out(std::array{first, *missed}, obstacles);
+  return (again.frees ? again : push).translation;
 }
 
 }  // namespace
@@ -230,10 +259,7 @@ std::optional<Hit> Encounter::initial_overlap(bool mtd) const {
   }
   Contact contact{0, opposing(query.heading.direction)};
   if (mtd) {
-    const auto stop = [&](const dvec3& from, const dvec3& direction, double limit) {
-      return first_stop(*this, from, direction, limit);
-    };
-    const dvec3 push = push_out(*first, {overlap, stop, query.size, 3}).translation;
+    const dvec3 push = push_from(*this, *first, overlap);
     contact = squared(push) > 0 ? Contact{-glm::length(push), unit(push)} : first->contact;
   }
   result->initial_overlap = true;

@@ -71,7 +71,7 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
   const dvec3 lowest = query.support(-face) - face * query.radius;
   const double gap = glm::dot(face, lowest - facet.corner(0));
   if (gap > tolerance) {
-    if (speed <= 0 || gap - speed * limit > tolerance) {
+    if (speed <= noise_share || gap - speed * limit > tolerance) {
       return {};
     }
     const double time = gap / speed;
@@ -88,7 +88,8 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
       }
     }
   }
-  Meeting meeting = meet(query, facet.convex, heading, tolerance, limit);
+  // For a thin shape, a hit beyond the limit must not pass for a miss.
+  Meeting meeting = meet(query, facet.convex, heading, tolerance, thin ? unlimited : limit);
   if (meeting.type == Meeting::Type::miss && thin && speed > parallel) {
     return meet_thickened(query, facet, heading, tolerance, limit);
   }
@@ -100,6 +101,21 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
   return meeting;
 }
 
+// The initial overlap, less the triangles on which the post-filter ignores it. One that ignores very many is taken to
+// ignore them all.
+std::optional<Hit> accepted_overlap(Encounter encounter, const Search& search) {
+  std::array<std::uint32_t, 256> ignored;
+  for (std::size_t count = 0; count < ignored.size(); ++count) {
+    std::optional<Hit> hit = encounter.initial_overlap(search.mtd);
+    if (!hit || search.accepts(*hit)) {
+      return hit;
+    }
+    ignored[count] = hit->triangle.value_or(0);
+    encounter.ignored = std::span(ignored).first(count + 1);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void Encounter::cast(const dvec3& from, const Heading& heading, const double& limit,
@@ -109,7 +125,7 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
   const SolidPath path = surface.path(query, from, heading.direction, against(), (thin ? 3 : 1) * tolerance);
   kernels().cast_surface(surface.data(), path, limit, [&](const Triangle& triangle) {
     const Facet facet = surface.facet(triangle);
-    if (is_back_face(facet)) {
+    if (passes_over(facet)) {
       return true;
     }
     const Meeting meeting = meet_facet(convex, thin, facet, heading, tolerance, limit);
@@ -151,8 +167,8 @@ void cast_at_surface(const SolidQuery& query, const Surface& surface, const Sear
   if (!search.wants_details()) {
     hit = sunk || winner ? std::optional(Hit{}) : std::nullopt;
   } else if (sunk) {
-    hit = encounter.initial_overlap(search.mtd);
-    if (!hit || !search.accepts(*hit)) {
+    hit = accepted_overlap(encounter, search);
+    if (!hit) {
       Search beyond = search;
       beyond.flags.ignore_initial_overlap = true;
       cast_at_surface(query, surface, beyond);

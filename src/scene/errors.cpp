@@ -45,8 +45,13 @@ std::shared_ptr<const ErrorHandler> default_error_handler() {
 }
 
 Error View::report(Error error) const {
+  // A handler whose own calls fail is not told of that, or it might never end.
+  thread_local bool reporting = false;
   // A copy, in case the handler replaces itself.
-  if (const auto current = handler; current && *current) {
+  if (const auto current = handler; current && *current && !reporting) {
+    reporting = true;
+    const auto done = [](bool* flag) { *flag = false; };
+    const std::unique_ptr<bool, decltype(done)> guard(&reporting);
     (*current)(error);
   }
   return error;

@@ -86,7 +86,7 @@ Result<Penetration> resolve(const View& view, const OverlapRequest& request, con
   if (!first) {
     return Penetration{};
   }
-  const Push push = push_out(*first, {deepest, stop, request.query.size, 16});
+  const Push push = push_out({&*first, 1}, {deepest, stop, request.query.size, 16});
   return Penetration{true, push.frees, push.frees ? from_glm(push.translation + 0.0) : Vec3{}};
 }
 

@@ -13,8 +13,9 @@
 
 namespace sonde::detail {
 
-// A motion counts as along a surface if the cosine with its normal is within this: the rounding of a float direction.
-inline constexpr double parallel = 1e-6;
+// A motion counts as along a surface if the cosine with its normal is within this: the error of directions and
+// rotations written with six decimals.
+inline constexpr double parallel = 4e-6;
 
 // A box that moves along a line, in the coordinates of the tree that it is tested against.
 struct Path {

@@ -16,7 +16,7 @@ constexpr double horizon = 1e9;
 constexpr double grazing = 1e-5;
 
 double tolerance(double query_size, double target_size) {
-  const double plain = 1e-6 * (query_size + std::min(target_size, 20.0));
+  const double plain = 1e-6 * query_size + std::min(3e-6 * target_size, 2.9e-5);
   return query_size > 0 ? std::min(plain, 0.01 * query_size) : plain;
 }
 

@@ -218,5 +218,27 @@ TEST(InstructionSets, AnUnknownOneIsRefused) {
   EXPECT_EQ(instruction_set(), before);
 }
 
+TEST(ErrorHandler, IsNotToldOfItsOwnErrors) {
+  Scene scene;
+  int calls = 0;
+  scene.set_error_handler([&](const Error&) {
+    ++calls;
+    EXPECT_EQ(scene.remove({}).error().code, ErrorCode::stale_id);
+  });
+  scene.remove({});
+  scene.remove({});
+  EXPECT_EQ(calls, 2);
+}
+
+TEST(Limits, AFieldOrAScaleJustPastThemIsRefused) {
+  EXPECT_EQ(HeightField::make({.columns = limits::max_field_side + 1, .rows = 2}).error().code, ErrorCode::limit_exceeded);
+  const std::vector<float> heights(std::size_t{2} * limits::max_field_side);
+  const Shape strip{HeightField::make({limits::max_field_side, 2, heights}).value()};
+  EXPECT_TRUE(hits_at(raycast(strip, down_from({limits::max_field_side - 1, 1, 1})), 1));
+  EXPECT_TRUE(bounds({.scale = {limits::min_scale, 1, limits::max_scale}}));
+  EXPECT_FALSE(bounds({.scale = {limits::min_scale / 2, 1, 1}}));
+  EXPECT_FALSE(bounds({.scale = {1, 1, limits::max_scale * 2}}));
+}
+
 }  // namespace
 }  // namespace sonde::test

@@ -236,6 +236,33 @@ TEST(MtdOnSurfaces, ANarrowValleyPushesUpAndNotFromSideToSide) {
   EXPECT_TRUE(pushes(sweep(valley, moving(Box{}, {4, 1.5, 4.3}, down)), up * 0.5));
 }
 
+TEST(MtdOnSurfaces, AShapeBelowTheBottomOfAValleyComesUpAndNotThroughASide) {
+  const Shape valley{field_of(grid_of(9, [](double x, double) { return 3 * std::abs(x - 4); }))};
+  EXPECT_TRUE(pushes(sweep(valley, moving(Sphere{0.3}, {3.9, -0.1, 4.3}, {}, 0)), {0.1, 0.3 * std::sqrt(10) + 0.1, 0}));
+}
+
+TEST(MtdOnSurfaces, AShapeWedgedBetweenWallsLeavesAlongThem) {
+  Soup walls;
+  walls.add_sheet({-0.25, 0, -9}, {0, 3, 0}, {0, 0, 18}).add_sheet({0.25, 0, -9}, {0, 0, 18}, {0, 3, 0});
+  const Scene scene = scene_of({walls.mesh()});
+  const Penetration way = *scene.penetration({Sphere{0.3}, {{0.01, 2.8, 0}}});
+  ASSERT_TRUE(way.resolved);
+  EXPECT_LT(std::abs(way.translation.x), 0.25);
+  EXPECT_GT(way.translation.y, 0.3);
+}
+
+TEST(MtdOnSurfaces, ATriangleThatThePostFilterIgnoresLeavesTheOthers) {
+  const Shape floor{floor_soup(4).mesh()};
+  for (const std::uint32_t ignored : {0U, 1U}) {
+    const Filter filter{.post_filter = [&](const Candidate&, const Hit& hit) {
+      return hit.triangle == ignored ? Verdict::ignore : Verdict::block;
+    }};
+    const Result<Hit> hit = sweep(floor, moving(Sphere{0.5}, {-0.1, 0.2, 0.1}, down), filter);
+    ASSERT_TRUE(hit && hit->initial_overlap);
+    EXPECT_EQ(hit->triangle, 1 - ignored);
+  }
+}
+
 TEST(IgnoreInitialOverlap, SkipsSingleTrianglesAndNotTheWholeSurface) {
   Soup soup = floor_soup(4);
   const Shape room{soup.add_sheet({3, 0, -4}, {0, 0, 8}, {0, 4, 0}).mesh()};

@@ -1,0 +1,47 @@
+// Input as programs and files really have it: float vertices, six decimals, and numbers near the ends of the range.
+#include <cmath>
+
+#include "scene/expect.hpp"
+
+namespace sonde::test {
+namespace {
+
+double six_decimals(double x) { return std::round(x * 1e6) / 1e6; }
+Vec3 six_decimals(const Vec3& v) { return {six_decimals(v.x), six_decimals(v.y), six_decimals(v.z)}; }
+
+TEST(RoundedInput, AFloorWithItsHeightInItsVerticesIsOnlyTouched) {
+  for (const double height : {0.7, 100.3, 200.1, 600.4}) {
+    const Scene scene = scene_of({Soup().add_sheet({-1, height, -1}, {0, 0, 2}, {2, 0, 0}).mesh()});
+    EXPECT_FALSE(scene.overlap_any({Sphere{0.3}, {{0, height + 0.3, 0}}})) << height;
+    EXPECT_TRUE(misses(scene.sweep(moving(Sphere{0.3}, {0, height + 0.3, 0}, right)))) << height;
+    EXPECT_TRUE(hits_at(scene.raycast(down_from({0, height, 0})), 0, 0)) << height;
+  }
+}
+
+TEST(RoundedInput, ShapesSlideAlongRampsWrittenWithSixDecimals) {
+  for (int degrees = 1; degrees <= 60; ++degrees) {
+    const Quat turn = Quat::about(right, degrees * 0.017453292519943295);
+    const Quat written{six_decimals(turn.x), 0, 0, six_decimals(turn.w)};
+    for (const Shape& ramp : {Shape{Plane{}, {{}, written}}, Shape{floor_soup(5, 10).mesh(), {{}, written}}}) {
+      const Sweep slide = moving(Sphere{0.3}, six_decimals(turn * (up * 0.3)), six_decimals(turn * Vec3{0, 0, -1}), 4);
+      EXPECT_TRUE(misses(sweep(ramp, slide))) << degrees;
+    }
+  }
+}
+
+TEST(RoundedInput, ADirectionWithADenormalPartIsAlongTheFloor) {
+  for_each_pair([](const Scene& scene, const Geometry& shape) {
+    EXPECT_TRUE(misses(scene.sweep(moving(shape, {0, 0.5001, 0}, {1, -1e-320, 0}))));
+  });
+}
+
+TEST(Seams, ARayThatStartsBetweenTwoClosedMeshesHitsThem) {
+  Scene scene;
+  const TriangleMesh tile = cube_soup(1).mesh();
+  put(scene, tile, {-1, -1, 0});
+  put(scene, tile, {1, -1, 0});
+  EXPECT_TRUE(hits_at(scene.raycast(down_from({0, 0, 0.3})), 0, 0));
+}
+
+}  // namespace
+}  // namespace sonde::test
