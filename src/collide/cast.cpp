@@ -12,6 +12,8 @@ namespace {
 
 constexpr int max_steps = 128;  // Only cylinders take more than about ten.
 
+constexpr int max_ties = 24;
+
 double cross(const dvec2& a, const dvec2& b) { return a.x * b.y - a.y * b.x; }
 
 // The point of an edge's shadow on the xy plane that is nearest to the line.
@@ -68,7 +70,7 @@ class Cast {
       }
       if (step == max_steps || !(rounded_ ? roll_onto(corner) : pivot(corner))) {
         // Short of an answer, the lower bound errs toward a hit.
-        if (gap > tolerance_ && bound.distance > -unlimited) {
+        if (gap > tolerance_ && (step == max_steps || ties_ > max_ties)) {
           return contact(bound.distance, bound.normal);
         }
         break;
@@ -166,6 +168,17 @@ class Cast {
             cross(dvec2(a) - around, dvec2(b - a))};
   }
 
+  // The weights of the corners at `point`. In a sliver, ratios of areas would describe a point far along it; solving
+  // for one weight after the other does not.
+  static dvec3 weights_at(const dvec3& a, const dvec3& b, const dvec3& c, const dvec2& point) {
+    const dvec2 first(b - a);
+    const dvec2 second(c - a);
+    const dvec2 way = point - dvec2(a);
+    const double of_c = cross(first, way) / cross(first, second);
+    const double of_b = glm::dot(way - second * of_c, first) / squared(first);
+    return {1 - of_b - of_c, of_b, of_c};
+  }
+
   static Entry enter_face(const dvec3& a, const dvec3& b, const dvec3& c) {
     const dvec3 normal = -face_normal(a, b, c);
     const dvec3 shares = glm::max(areas(a, b, c, dvec2(0)), 0.0);
@@ -258,12 +271,10 @@ class Cast {
       return {};
     }
     const dvec3 normal = face / -std::copysign(glm::length(face), face.z);
-    const dvec3 shares = areas(a, b, c, dvec2(normal) * -radius_) * std::copysign(1.0, face.z);
-    const double total = shares.x + shares.y + shares.z;
-    if (std::min({shares.x, shares.y, shares.z}) < 0 || total <= 0) {
+    const dvec3 weights = weights_at(a, b, c, dvec2(normal) * -radius_);
+    if (!(weights.x >= 0 && weights.y >= 0 && weights.z >= 0)) {
       return {};
     }
-    const dvec3 weights = shares / total;
     return {glm::dot(weights, dvec3(a.z, b.z, c.z)) + radius_ * normal.z, normal, weights};
   }
 
@@ -281,15 +292,16 @@ class Cast {
     }
     // The plane of a whole triangle is entered before any of its edges.
     for (std::size_t i = 0; i < size_ && (size_ == 3 || kept[0] == kept[1]); ++i) {
-      if (const Entry entry = enter_edge(corner.point, old[i].point); entry.time < best.time) {
-        best = entry;
+      // Measured from the old corner, so that a very small step toward the new one is not lost.
+      if (const Entry entry = enter_edge(old[i].point, corner.point); entry.time < best.time) {
+        best = {entry.time, entry.normal, {entry.weights.y, entry.weights.x, 0}};
         kept = {i, i};
       }
     }
     // Near the end the time stays put to rounding while the normal still improves, so ties go on.
-    const double noise = 1e-15 * (std::abs(entry_.time) + radius_);
+    const double noise = 1e-15 * (largest(corner.point) + largest(old[0].point) + radius_);
     if (best.time == unlimited || best.weights.x == 0 || best.time > entry_.time + noise ||
-        (best.time >= entry_.time && ++ties_ > 24)) {
+        (best.time >= entry_.time && ++ties_ > max_ties)) {
       return false;
     }
     entry_ = best;

@@ -95,13 +95,16 @@ class RayCast {
     double time = depth / rate;
     dvec3 weights = shares * (1 / std::abs(rate));
     if (least < 0) [[unlikely]] {
-      // The margins of a sharp corner reach far past it.
-      const Nearest nearest = surface_.facet(triangle).nearest_to(ray_.direction * time);
-      if (squared(nearest.point * rate) > squared(32 * surface_.target().noise) * area2) {
+      // The margins are rough, and those of a sharp corner reach far past it. So look along the ray.
+      const Heading frame = Heading::along(ray_.direction);
+      const dmat3 corners = surface_.facet(triangle).convex.axes;
+      const dmat3 seen = glm::transpose(dmat3(frame.right, frame.up, dvec3(0))) * corners;
+      const Nearest nearest = nearest_on_triangle(seen[0], seen[1], seen[2]);
+      if (squared(nearest.point) > squared(1.5 * surface_.target().noise)) {
         return;
       }
       weights = nearest.weights;
-      time = std::max(time + glm::dot(nearest.point, ray_.direction), 0.0);
+      time = std::max(glm::dot(corners * weights, ray_.direction), 0.0);
     }
     const double counted = counted_[rate > 0 ? 1 : 0];
     if (counted < 0 ||

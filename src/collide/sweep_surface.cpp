@@ -90,7 +90,9 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
   }
   // For a thin shape, a hit beyond the limit must not pass for a miss.
   Meeting meeting = meet(query, facet.convex, heading, tolerance, thin ? unlimited : limit);
-  if (meeting.type == Meeting::Type::miss && thin && speed > parallel) {
+  // A shape is edge-on if, cast at itself, it only touches.
+  if (meeting.type == Meeting::Type::miss && thin && speed > parallel &&
+      !first_contact(query, query, heading, 4 * tolerance, unlimited)) {
     return meet_thickened(query, facet, heading, tolerance, limit);
   }
   // For a shape that rests on the plane, an edge between two triangles is no reason for another normal.
