@@ -5,6 +5,7 @@ add_subdirectory(properties)
 
 if(TARGET sonde::io)
   add_subdirectory(io)
+  add_subdirectory(docs)
 endif()
 if(TARGET sonde_command)
   add_subdirectory(apps)

@@ -22,7 +22,7 @@ class Callback<R(Args...)> {
   static constexpr std::size_t capacity = 128;
 
   // The storage stays uninitialised: most queries have no callback, and clearing it would cost every one of them.
-  // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init, modernize-use-equals-default)
+  // NOLINTBEGIN(modernize-use-equals-default)
   Callback() {}
 
   template <class F>
@@ -40,7 +40,7 @@ class Callback<R(Args...)> {
   }
 
   Callback(const Callback& other) { copy(other); }
-  // NOLINTEND(cppcoreguidelines-pro-type-member-init, modernize-use-equals-default)
+  // NOLINTEND(modernize-use-equals-default)
 
   Callback& operator=(const Callback& other) {
     if (this != &other) {

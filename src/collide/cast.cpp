@@ -12,7 +12,7 @@ namespace {
 
 constexpr int max_steps = 128;  // Only cylinders take more than about ten.
 
-constexpr int max_ties = 24;
+constexpr int max_ties = 64;
 
 double cross(const dvec2& a, const dvec2& b) { return a.x * b.y - a.y * b.x; }
 
@@ -36,7 +36,7 @@ struct Entry {
 
 class Cast {
  public:
-  Cast(const Convex& query, const Convex& target, const Heading& heading, double tolerance)  // NOLINT(*-member-init)
+  Cast(const Convex& query, const Convex& target, const Heading& heading, double tolerance)
       : frame_(heading.right, heading.up, heading.direction),
         query_(turned(query)),
         target_(turned(target)),

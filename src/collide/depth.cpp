@@ -19,7 +19,7 @@ class Polytope {
   };
 
   // `tetrahedron` has a volume.
-  Polytope(const Simplex& tetrahedron, double noise) : noise_(noise) {  // NOLINT(*-member-init): filled as it grows.
+  Polytope(const Simplex& tetrahedron, double noise) : noise_(noise) {
     std::ranges::copy(tetrahedron.corners, corners_.begin());
     if (glm::dot(face_normal(point(0), point(1), point(2)), point(3) - point(0)) > 0) {
       std::swap(corners_[0], corners_[1]);

@@ -76,7 +76,7 @@ constexpr int max_steps = 128;  // Only curved pairs take more than about ten.
 // Walks a simplex toward the origin.
 class Approach {
  public:
-  explicit Approach(const Difference& difference) : difference_(difference) {  // NOLINT(*-member-init)
+  explicit Approach(const Difference& difference) : difference_(difference) {
     const dvec3 guess = difference.query.middle() - difference.target.middle();
     simplex_.corners[0] = difference.support(guess);
     simplex_.size = 1;

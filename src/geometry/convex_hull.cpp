@@ -34,7 +34,7 @@ class Qhull {
     qh_freeqhull(&state_, 0);
     qh_memfreeshort(&state_, &count, &bytes);
     static_cast<void>(std::fclose(messages_));
-    std::free(text_);  // NOLINT(cppcoreguidelines-no-malloc): open_memstream allocated it.
+    std::free(text_);  // open_memstream allocated it.
   }
 
   // Empty on failure. Q12 accepts the wide facets that nearly repeated points cause.

@@ -1,10 +1,8 @@
 // Highway includes this file once for each instruction set.
-// NOLINTBEGIN(*-macro-usage)
 // Vectors of unknown size cannot be members of a struct, and the other sets would add nothing but build time.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
-// NOLINTEND(*-macro-usage)
 #include <hwy/foreach_target.h>
 
 #include "simd/hull-inl.hpp"

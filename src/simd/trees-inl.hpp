@@ -112,7 +112,7 @@ HWY_INLINE void walk(const MeshData& mesh, Probe& probe, TriangleVisitor visit) 
 // Makes a height field's nodes and leaves as they are visited.
 class FieldTree : public SurfaceTree {
  public:
-  explicit FieldTree(const FieldData& field) : field_(field) {}  // NOLINT(*-member-init): the rest is scratch space.
+  explicit FieldTree(const FieldData& field) : field_(field) {}
 
   HWY_INLINE const Node& node(Ref ref) {
     const unsigned depth = FieldData::level_of(ref);

@@ -120,7 +120,10 @@ Fault Judge::contact(const Piece& piece, const Path& path, const Hit& hit) const
   if (dot(hit.normal, path.direction) > grazing) {
     return "the normal points along the motion";
   }
-  const bool can_go_deep = !is_point_ && !(piece.convex.flat && query_->convex.flat);
+  // A pair that is thinner than the tolerance passes right through without ever being deep.
+  const double thickness = -gap_along(query_->convex, there, piece.convex, hit.normal) -
+                           gap_along(query_->convex, there, piece.convex, -hit.normal);
+  const bool can_go_deep = !is_point_ && !(piece.convex.flat && query_->convex.flat) && thickness > -2 * touching_;
   if (can_go_deep && touching_ < 0 &&
       !travel(query_->convex, there, path.direction, piece.convex, touching_, horizon)) {
     return "a hit, but it only ever touches";
