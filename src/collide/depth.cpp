@@ -74,21 +74,20 @@ class Polytope {
       seen_count += glm::dot(faces_[i].normal, corner.point) - faces_[i].offset > noise_ ? 1 : 0;
     }
     // An edge is on the rim unless a seen face has it the other way round too.
-    for (const auto pass : {Pass::clear, Pass::mark, Pass::collect}) {
+    const auto for_each_edge = [&](const auto& visit) {
       for (std::size_t i = 0; i < seen_count; ++i) {
-        const auto& c = faces_[seen[i]].corners;
-        for (const Edge edge : {Edge{c[0], c[1]}, Edge{c[1], c[2]}, Edge{c[2], c[0]}}) {
-          if (pass == Pass::clear) {
-            is_seen_[edge[1]][edge[0]] = false;
-          } else if (pass == Pass::mark) {
-            is_seen_[edge[0]][edge[1]] = true;
-          } else {
-            rim[rim_size] = edge;
-            rim_size += is_seen_[edge[1]][edge[0]] ? 0 : 1;
-          }
-        }
+        const auto [a, b, c] = faces_[seen[i]].corners;
+        visit(a, b);
+        visit(b, c);
+        visit(c, a);
       }
-    }
+    };
+    for_each_edge([&](std::uint8_t from, std::uint8_t /*to*/) { edges_[from] = {}; });
+    for_each_edge([&](std::uint8_t from, std::uint8_t to) { edges_[from][to / 64] |= std::uint64_t{1} << (to % 64); });
+    for_each_edge([&](std::uint8_t from, std::uint8_t to) {
+      rim[rim_size] = {from, to};
+      rim_size += ~edges_[to][from / 64] >> (from % 64) & 1U;
+    });
     if (corner_count_ == max_corners || face_count_ - seen_count + rim_size > max_faces || rim_size < 3) {
       return false;
     }
@@ -106,7 +105,6 @@ class Polytope {
  private:
   static constexpr std::size_t max_faces = 2 * max_corners;
   using Edge = std::array<std::uint8_t, 2>;
-  enum class Pass : std::uint8_t { clear, mark, collect };
 
   [[nodiscard]] const dvec3& point(std::size_t i) const { return corners_[i].point; }
 
@@ -121,7 +119,8 @@ class Polytope {
 
   std::array<Corner, max_corners> corners_;
   std::array<Face, max_faces> faces_;
-  std::array<std::array<bool, max_corners>, max_corners> is_seen_;  // By edge; only the entries in use are set.
+  // Scratch space: for each corner of a seen face, a bit for each corner that an edge from it leads to.
+  std::array<std::array<std::uint64_t, max_corners / 64>, max_corners> edges_;
   std::size_t corner_count_ = 4;
   std::size_t face_count_ = 0;
   double noise_;

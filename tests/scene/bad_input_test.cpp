@@ -231,7 +231,8 @@ TEST(ErrorHandler, IsNotToldOfItsOwnErrors) {
 }
 
 TEST(Limits, AFieldOrAScaleJustPastThemIsRefused) {
-  EXPECT_EQ(HeightField::make({.columns = limits::max_field_side + 1, .rows = 2}).error().code, ErrorCode::limit_exceeded);
+  EXPECT_EQ(HeightField::make({.columns = limits::max_field_side + 1, .rows = 2}).error().code,
+            ErrorCode::limit_exceeded);
   const std::vector<float> heights(std::size_t{2} * limits::max_field_side);
   const Shape strip{HeightField::make({limits::max_field_side, 2, heights}).value()};
   EXPECT_TRUE(hits_at(raycast(strip, down_from({limits::max_field_side - 1, 1, 1})), 1));
