@@ -35,7 +35,7 @@ class Ranking {
       const Lanes found = test(first);
       // Floats order as their bits do. The lane takes the place of the lowest, which only rounds a bound down.
       const Words rank = hn::OrAnd(hn::Load(word_tag, &lanes[first]), hn::BitCast(word_tag, found.key), all_words(-8));
-      ranks_[first / step] = hn::IfThenElse(hn::RebindMask(word_tag, found.open), rank, all_words(spent));
+      hn::Store(hn::IfThenElse(hn::RebindMask(word_tag, found.open), rank, all_words(spent)), word_tag, &ranks_[first]);
       mask |= bits(found.open) << first;
     }
     count_ = static_cast<unsigned>(std::popcount(mask));
@@ -46,13 +46,13 @@ class Ranking {
 
   // Takes out the nearest lane. False if that is beyond `reach`.
   HWY_INLINE bool take(float reach, unsigned& lane) {
-    Words least = ranks_[0];
-    for (unsigned i = 1; i < ranks_.size(); ++i) {
-      least = hn::Min(least, ranks_[i]);
+    Words least = ranks(0);
+    for (unsigned first = step; first < width; first += step) {
+      least = hn::Min(least, ranks(first));
     }
     least = hn::MinOfLanes(word_tag, least);
-    for (Words& ranks : ranks_) {
-      ranks = hn::IfThenElse(ranks == least, all_words(spent), ranks);
+    for (unsigned first = 0; first < width; first += step) {
+      hn::Store(hn::IfThenElse(ranks(first) == least, all_words(spent), ranks(first)), word_tag, &ranks_[first]);
     }
     --count_;
     lane = static_cast<unsigned>(hn::GetLane(least)) % width;
@@ -63,7 +63,10 @@ class Ranking {
   static constexpr std::int32_t spent = std::numeric_limits<std::int32_t>::max();
   static HWY_INLINE Words all_words(std::int32_t value) { return hn::Set(word_tag, value); }
 
-  std::array<Words, width / step> ranks_;
+  [[nodiscard]] HWY_INLINE Words ranks(unsigned first) const { return hn::Load(word_tag, &ranks_[first]); }
+
+  // Not vectors: on Arm, GCC cannot inline their constructor into an array's.
+  alignas(32) std::array<std::int32_t, width> ranks_;
   unsigned count_;
 };
 
@@ -84,14 +87,14 @@ HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& le
   for (;;) {
     if ((ref & leaf_bit) == 0) {
       const Node& node = tree.node(ref);
-      Ranking ranking;
+      Ranking& ranking = top->ranking;
       if (const unsigned mask = ranking.fill([&](unsigned first) HWY_ATTR { return tree.test(node, probe, first); });
           mask != 0) {
         tree.prefetch(node.children[static_cast<unsigned>(std::countr_zero(mask))]);
         tree.prefetch(node.children[static_cast<unsigned>(std::bit_width(mask) - 1)]);
         ranking.take(probe.reach, lane);
         ref = node.children[lane];
-        *top = {ranking, node.children};
+        top->children = node.children;
         top += ranking.empty() ? 0 : 1;
         continue;
       }
