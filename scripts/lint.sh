@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks the format of all C++ files, and runs clang-tidy and ShellCheck. Needs a finished build in build/release.
-# Given C++ files as arguments, clang-tidy checks only those.
+# Given C++ files as arguments, clang-tidy checks only those and the files compiled with them.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -14,5 +14,11 @@ git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
   mapfile -t sources < <(git ls-files '*.cpp')
   set -- "${sources[@]}"
 }
-printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build/release --quiet 2>&1 |
+
+# The build compiles several files as one unit. Checking them so too reads their headers once.
+unit_of() {
+  grep -rlF --include='unity_*.cxx' "\"$PWD/$1\"" build/release || echo "$1"
+}
+for source in "$@"; do unit_of "$source"; done | sort -u |
+  xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build/release --quiet 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d'

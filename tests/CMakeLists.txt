@@ -19,4 +19,5 @@ add_subdirectory(world)
 # These run elsewhere. Compiling them here puts them under the same warnings, and tells clang-tidy how to read them.
 add_library(checked_only OBJECT consumer/cast_ray.cpp consumer/read_scene.cpp consumer/step_world.cpp fuzz/mutator.cpp)
 sonde_configure(checked_only)
+set_target_properties(checked_only PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(checked_only PRIVATE sonde::scene)

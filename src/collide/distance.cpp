@@ -71,7 +71,7 @@ Nearest nearest_on_triangle(const dvec3& a, const dvec3& b, const dvec3& c) {
 
 namespace {
 
-constexpr int max_steps = 128;  // Only curved pairs take more than about ten.
+constexpr int max_approach_steps = 128;  // Only curved pairs take more than about ten.
 
 // Walks a simplex toward the origin.
 class Approach {
@@ -92,7 +92,7 @@ class Approach {
     if (beyond(first_direction_, nearest_.point, far)) {
       return End::far;
     }
-    for (int step = 0; step < max_steps; ++step) {
+    for (int step = 0; step < max_approach_steps; ++step) {
       const dvec3 v = nearest_.point;
       const double distance2 = squared(v);
       if (near > 0 && distance2 < squared(near)) {

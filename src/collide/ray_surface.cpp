@@ -7,7 +7,7 @@
 namespace sonde::detail {
 namespace {
 
-struct Crossing {
+struct Piercing {
   double distance = unlimited;
   std::uint32_t triangle = ~0U;
   bool back_face = false;
@@ -113,7 +113,7 @@ class RayCast {
     }
   }
 
-  void offer(const Crossing& crossing) {
+  void offer(const Piercing& crossing) {
     if (crossing.before(best_.distance, best_.triangle) && std::pair(crossing.distance, crossing.triangle) > last_) {
       best_ = crossing;
     }
@@ -152,7 +152,7 @@ class RayCast {
   double tolerance_;
   bool both_sides_;
   bool any_;
-  Crossing best_;
+  Piercing best_;
   std::pair<double, std::uint32_t> last_;
   std::array<double, 2> counted_{-1, -1};  // The distances of the last front and back crossings reported.
 };

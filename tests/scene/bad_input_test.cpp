@@ -11,7 +11,6 @@ namespace {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr float nan_f = std::numeric_limits<float>::quiet_NaN();
-const Ray probe = down_from({0, 10, 0});
 
 template <class Answer>
 testing::AssertionResult refused(const Answer& answer, const std::string& naming = {}) {

@@ -14,7 +14,6 @@ TEST(Degenerate, EqualBoxesAtOnePlace) {
   for (std::uint32_t i = 0; i < count; ++i) {
     ids.push_back(put(scene, Box{}));
   }
-  const Ray probe = down_from({0, 10, 0});
   EXPECT_EQ(scene.raycast(probe)->body, ids.front());
   EXPECT_EQ(scene.sweep(moving(Sphere{}, probe.origin, down))->body, ids.front());
   EXPECT_EQ(scene.closest_point({probe.origin})->body, ids.front());

@@ -7,8 +7,6 @@
 namespace sonde::test {
 namespace {
 
-const Ray probe = down_from({0, 10, 0});
-
 TEST(Bodies, AnEmptySceneMissesEverything) {
   const Scene scene;
   const Snapshot empty;

@@ -63,4 +63,7 @@ void for_each_pair(const Check& check) {
   }
 }
 
+/// Straight down onto whatever is at the origin.
+inline const Ray probe = down_from({0, 10, 0});
+
 }  // namespace sonde::test

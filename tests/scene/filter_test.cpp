@@ -10,9 +10,8 @@ namespace {
 
 using enum Verdict;
 
-const Ray probe = down_from({0, 10, 0});
-const Sweep drop = moving(Sphere{0.25}, probe.origin, down);
-const Volume everything{Sphere{100}};
+const Sweep falling_ball = moving(Sphere{0.25}, probe.origin, down);
+const Volume whole_column{Sphere{100}};
 
 // A column of boxes under the probe.
 class Filtering : public testing::Test {
@@ -28,10 +27,10 @@ class Filtering : public testing::Test {
   // For bodies that were added from the top down, so that every kind of query gives one order.
   void expect_passing(const Filter& filter, const Ids& expected) const {
     EXPECT_EQ(bodies_of(scene.raycast_all(probe, filter)), expected);
-    EXPECT_EQ(bodies_of(scene.sweep_all(drop, filter)), expected);
-    EXPECT_EQ(bodies_of(scene.overlap_all(everything, filter)), expected);
+    EXPECT_EQ(bodies_of(scene.sweep_all(falling_ball, filter)), expected);
+    EXPECT_EQ(bodies_of(scene.overlap_all(whole_column, filter)), expected);
     EXPECT_EQ(static_cast<bool>(scene.raycast_any(probe, filter)), !expected.empty());
-    EXPECT_EQ(scene.penetration(everything, filter)->overlapping, !expected.empty());
+    EXPECT_EQ(scene.penetration(whole_column, filter)->overlapping, !expected.empty());
     const Result<Hit> nearest = scene.closest_point({probe.origin}, filter);
     EXPECT_EQ(nearest ? nearest->body : BodyId{}, expected.empty() ? BodyId{} : expected.front());
   }
@@ -129,10 +128,10 @@ TEST_F(Filtering, CallbacksLearnAllAboutTheCandidateAndTheHit) {
                           }};
   EXPECT_TRUE(scene.raycast_any(probe, filter));
   EXPECT_TRUE(near(seen.position, {0, 0.5, 0}) && near(seen.normal, up));
-  EXPECT_TRUE(scene.sweep_any(drop, filter));
+  EXPECT_TRUE(scene.sweep_any(falling_ball, filter));
   EXPECT_NEAR(seen.distance, 9.25, close);
   seen = {};
-  EXPECT_TRUE(scene.overlap_any(everything, filter));
+  EXPECT_TRUE(scene.overlap_any(whole_column, filter));
   EXPECT_TRUE(seen.body == id && seen.shape == 1U && seen.user_data == 11);
 }
 
@@ -158,7 +157,7 @@ TEST_F(Filtering, ThePreFilterIsAskedAtMostOnceAShape) {
   EXPECT_EQ(asked_about(scene.raycast_all(probe, filter)), 16U);
   EXPECT_GT(asked_about(scene.raycast_all(probe, filter, buffer)), 1U);
   EXPECT_EQ(asked_about(scene.sweep_all(moving(Box{{3, 1, 3}}, {}, down), filter)), 16U);
-  EXPECT_EQ(asked_about(scene.overlap_all(everything, filter)), 16U);
+  EXPECT_EQ(asked_about(scene.overlap_all(whole_column, filter)), 16U);
   EXPECT_EQ(asked_about(scene.closest_point({}, filter)), 16U);
 }
 
@@ -209,7 +208,7 @@ TEST_F(Filtering, OnASurfaceTheNextTriangleIsOffered) {
     const Filter filter{
         .post_filter = [=](const Candidate&, const Hit& hit) { return hit.position.y > 1.5 ? on_top : block; }};
     EXPECT_TRUE(hits_at(scene.raycast(probe, filter), 9));
-    EXPECT_TRUE(hits_at(scene.sweep(drop, filter), 8.75));
+    EXPECT_TRUE(hits_at(scene.sweep(falling_ball, filter), 8.75));
   }
   const Filter lowest{
       .post_filter = [](const Candidate&, const Hit& hit) { return hit.position.y > 0.5 ? ignore : touch; }};
@@ -225,7 +224,7 @@ TEST_F(Filtering, ACallbackMayQuery) {
     return scene.sweep_all(moving(Sphere{0.1}, hit.position, up), {.exclude = c.body}) ? block : ignore;
   }};
   EXPECT_EQ(scene.raycast(probe, is_covered)->body, lower);
-  EXPECT_EQ(bodies_of(scene.sweep_all(drop, is_covered)), Ids{lower});
+  EXPECT_EQ(bodies_of(scene.sweep_all(falling_ball, is_covered)), Ids{lower});
 }
 
 TEST_F(Filtering, EditingTheSceneFromACallbackIsAnError) {
@@ -241,7 +240,7 @@ TEST_F(Filtering, EditingTheSceneFromACallbackIsAnError) {
     return block;
   };
   EXPECT_TRUE(hits_at(scene.raycast(probe, {.pre_filter = [&](const Candidate&) { return edit(); }}), 9.5));
-  EXPECT_TRUE(scene.overlap_any(everything, {.post_filter = [&](const Candidate&, const Hit&) { return edit(); }}));
+  EXPECT_TRUE(scene.overlap_any(whole_column, {.post_filter = [&](const Candidate&, const Hit&) { return edit(); }}));
   EXPECT_EQ(scene.bodies(), Ids{id});
   EXPECT_TRUE(scene.remove(id));
 }
@@ -259,8 +258,8 @@ TEST_F(Filtering, ACallbackThatThrowsDamagesNothing) {
   const Filter after{.post_filter = [](const Candidate&, const Hit&) -> Verdict { throw std::range_error("after"); }};
   for (const Filter& filter : {before, after}) {
     EXPECT_THROW(std::ignore = scene.raycast(probe, filter), std::range_error);
-    EXPECT_THROW(std::ignore = scene.sweep_all(drop, filter), std::range_error);
-    EXPECT_THROW(std::ignore = scene.overlap_any(everything, filter), std::range_error);
+    EXPECT_THROW(std::ignore = scene.sweep_all(falling_ball, filter), std::range_error);
+    EXPECT_THROW(std::ignore = scene.overlap_any(whole_column, filter), std::range_error);
   }
   EXPECT_TRUE(scene.set_pose(id, {up}));
   EXPECT_TRUE(hits_at(scene.raycast(probe), 8.5));
@@ -281,8 +280,8 @@ TEST_F(Filtering, AFilterOwnsItsCallbackAndItsList) {
 TEST_F(Filtering, WithNoCallbackClosestBlocksAndAllTouches) {
   const Ids ids{add({}, 0), add({}, 2)};
   EXPECT_TRUE(scene.raycast(probe)->blocking);
-  EXPECT_TRUE(scene.sweep(drop)->blocking);
-  for (const Hits& hits : {scene.raycast_all(probe), scene.sweep_all(drop)}) {
+  EXPECT_TRUE(scene.sweep(falling_ball)->blocking);
+  for (const Hits& hits : {scene.raycast_all(probe), scene.sweep_all(falling_ball)}) {
     EXPECT_EQ(bodies_of(hits), ids);
     EXPECT_TRUE(std::ranges::none_of(hits, &Hit::blocking));
   }
@@ -301,12 +300,13 @@ class Verdicts : public Filtering, public testing::WithParamInterface<bool> {
   }
 
   [[nodiscard]] std::array<bool, 3> any() const {
-    return {static_cast<bool>(scene.raycast_any(probe, filter())), static_cast<bool>(scene.sweep_any(drop, filter())),
-            static_cast<bool>(scene.overlap_any(everything, filter()))};
+    return {static_cast<bool>(scene.raycast_any(probe, filter())),
+            static_cast<bool>(scene.sweep_any(falling_ball, filter())),
+            static_cast<bool>(scene.overlap_any(whole_column, filter()))};
   }
 
   void expect_all(const Ids& expected, std::ptrdiff_t blocks) const {
-    for (const Hits& hits : {scene.raycast_all(probe, filter()), scene.sweep_all(drop, filter())}) {
+    for (const Hits& hits : {scene.raycast_all(probe, filter()), scene.sweep_all(falling_ball, filter())}) {
       ASSERT_EQ(bodies_of(hits), expected);
       EXPECT_EQ(std::ranges::count(hits, true, &Hit::blocking), blocks);
       EXPECT_EQ(hits.back().blocking, blocks > 0);
@@ -328,11 +328,11 @@ TEST_P(Verdicts, InModeClosestTheNearestBlockIsTheResult) {
   judged(ignore, 0);
   judged(touch, 2);
   EXPECT_TRUE(misses(scene.raycast(probe, filter())));
-  EXPECT_TRUE(misses(scene.sweep(drop, filter())));
+  EXPECT_TRUE(misses(scene.sweep(falling_ball, filter())));
   judged(block, 6);
   const BodyId nearest = judged(block, 4);
   EXPECT_EQ(scene.raycast(probe, filter())->body, nearest);
-  EXPECT_EQ(scene.sweep(drop, filter())->body, nearest);
+  EXPECT_EQ(scene.sweep(falling_ball, filter())->body, nearest);
   EXPECT_EQ(scene.closest_point({probe.origin}, filter())->body, nearest);
 }
 
@@ -359,7 +359,7 @@ TEST_P(Verdicts, InAnOverlapBlockIsAsTouch) {
   const BodyId first = judged(block, 4);
   judged(ignore, 2);
   const Ids expected{first, judged(touch, 0), judged(block, 6)};
-  EXPECT_EQ(bodies_of(scene.overlap_all(everything, filter())), expected);
+  EXPECT_EQ(bodies_of(scene.overlap_all(whole_column, filter())), expected);
 }
 
 INSTANTIATE_TEST_SUITE_P(With, Verdicts, testing::Bool(),

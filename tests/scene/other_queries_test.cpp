@@ -8,8 +8,6 @@
 namespace sonde::test {
 namespace {
 
-const Ray probe = down_from({0, 10, 0});
-
 TEST(ClosestPoint, IsAHitOnEveryGeometry) {
   for (const Shape& floor : floors()) {
     SCOPED_TRACE(floor.geometry.index());

@@ -8,8 +8,6 @@
 namespace sonde::test {
 namespace {
 
-const Ray probe = down_from({0, 10, 0});
-
 std::vector<double> distances_of(const Hits& hits) {
   std::vector<double> distances;
   for (const Hit& hit : hits) {
@@ -368,10 +366,10 @@ TEST(Accuracy, DoesNotFallOnAFloorTensOfKilometresWide) {
     for (const Geometry& shape : query_shapes()) {
       SCOPED_TRACE(text("query shape ", shape.index(), " on geometry ", floor.geometry.index()));
       const Volume above{shape, {tilt * (spot + up), tilt}};
-      const Volume resting{shape, {tilt * (spot + up / 2), tilt}};
+      const Volume at_rest{shape, {tilt * (spot + up / 2), tilt}};
       EXPECT_TRUE(hits_at(scene.sweep(sweep_of(above, tilt * down)), 0.5, 1e-5));
       EXPECT_TRUE(near(scene.sweep(sweep_of(above, tilt * down))->normal, tilt * up, 1e-4));
-      EXPECT_TRUE(misses(scene.sweep(sweep_of(resting, tilt * right, 100))));
+      EXPECT_TRUE(misses(scene.sweep(sweep_of(at_rest, tilt * right, 100))));
       EXPECT_TRUE(scene.overlap_any({shape, {tilt * (spot + up * 0.4999), tilt}}));
     }
   }
