@@ -16,9 +16,8 @@ git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 }
 
 # The build compiles several files as one unit. Checking them so too reads their headers once.
-unit_of() {
-  grep -rlF --include='unity_*.cxx' "\"$PWD/$1\"" build/release || echo "$1"
-}
+mapfile -t units < <(sed -n 's/^ *"file": "\(.*unity_.*\.cxx\)",\?$/\1/p' build/release/compile_commands.json)
+unit_of() { grep -lF "\"$PWD/$1\"" "${units[@]}" /dev/null || echo "$1"; }
 for source in "$@"; do unit_of "$source"; done | sort -u |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build/release --quiet 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d'
