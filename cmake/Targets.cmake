@@ -10,6 +10,8 @@ function(sonde_configure target)
   # Fused multiply-adds would make answers differ between machines.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                            $<$<BOOL:${SONDE_WARNINGS_AS_ERRORS}>:-Werror>)
+  # Without the unions that give components other names, the compiler can keep GLM's vectors in registers.
+  target_compile_definitions(${target} PRIVATE GLM_FORCE_XYZW_ONLY)
   # GCC 12 sees overlapping copies in a literal joined to a string where there are none.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)

@@ -24,6 +24,10 @@ inline dquat to_glm(const Quat& q) { return {q.w, q.x, q.y, q.z}; }
 inline Vec3 from_glm(const dvec3& v) { return Vec3::from(v); }
 inline Quat from_glm(const dquat& q) { return Quat::from(q); }
 
+// `glm::abs`, and `glm::max` with 0, branch on each sign, which a query's direction makes unpredictable.
+inline dvec3 absolute(const dvec3& v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
+inline dvec3 positive_part(const dvec3& v) { return (v + absolute(v)) * 0.5; }
+
 inline double largest(const dvec3& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
 inline double smallest(const dvec3& v) { return std::min({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
 inline double squared(double x) { return x * x; }
@@ -42,7 +46,7 @@ inline dvec3 perpendicular(const dvec3& v) {
 
 // The half extents of the axis-aligned box around a box with these half extents, after the map `m`.
 inline dvec3 mapped_extent(const dmat3& m, const dvec3& half) {
-  return glm::abs(m[0]) * half.x + glm::abs(m[1]) * half.y + glm::abs(m[2]) * half.z;
+  return absolute(m[0]) * half.x + absolute(m[1]) * half.y + absolute(m[2]) * half.z;
 }
 
 // `m` applied after a scale.

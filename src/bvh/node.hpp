@@ -29,7 +29,7 @@ struct alignas(16) Aabb {
 
   // Rounded outward.
   static Aabb around(const dvec3& centre, const dvec3& half) {
-    const dvec3 padded = half + (glm::abs(centre) + half) * 1.2e-7 + 1e-30;
+    const dvec3 padded = half + (absolute(centre) + half) * 1.2e-7 + 1e-30;
     const glm::vec3 low(centre - padded);
     const glm::vec3 high(centre + padded);
     return {{low.x, low.y, low.z, 0}, {high.x, high.y, high.z, 0}};

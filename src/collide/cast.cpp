@@ -181,7 +181,7 @@ class Cast {
 
   static Entry enter_face(const dvec3& a, const dvec3& b, const dvec3& c) {
     const dvec3 normal = -face_normal(a, b, c);
-    const dvec3 shares = glm::max(areas(a, b, c, dvec2(0)), 0.0);
+    const dvec3 shares = positive_part(areas(a, b, c, dvec2(0)));
     const double total = shares.x + shares.y + shares.z;
     if (total <= 0 || normal.z >= 0) {
       return {.normal = {0, 0, -1}, .weights = {1, 0, 0}};

@@ -63,7 +63,7 @@ Hit distance(const SolidQuery& query, const Target& target) {
 
 double closest_approach(const SolidQuery& query, const Target& target, double limit) {
   const dvec3& direction = query.heading.direction;
-  const auto radius = [](const Form& form) { return glm::length(glm::abs(form.centre()) + form.half()); };
+  const auto radius = [](const Form& form) { return glm::length(absolute(form.centre()) + form.half()); };
   const double past = glm::length(target.offset) + radius(target.form) + radius(query.form);
   const double end = std::min(limit, target.form.kind == Kind::plane ? limits::max_position : past);
   double gap = std::max(distance(query, target).distance, 0.0);

@@ -24,7 +24,7 @@ struct Scale {
   float reach = 0;  // Its largest coordinate, in its own frame.
 
   static Scale of(const Form& form) {
-    const double reach = largest(glm::abs(form.centre()) + form.half());
+    const double reach = largest(absolute(form.centre()) + form.half());
     const double touch =
         form.kind == Kind::plane ? target_touch_cap : std::min(target_touch_share * reach, target_touch_cap);
     return {static_cast<float>(touch), static_cast<float>(reach)};
@@ -72,7 +72,7 @@ struct SolidQuery {
 struct Target {
   [[gnu::always_inline]] Target(const Form& scaled_form, Scale scale, const Placement& at, const dvec3& query_position)
       : form(scaled_form),
-        is_turned(at.rotation != dquat(1, 0, 0, 0)),
+        is_turned(std::abs(at.rotation.x) + std::abs(at.rotation.y) + std::abs(at.rotation.z) > 0),
         rotation(is_turned ? glm::mat3_cast(at.rotation) : dmat3(1)),
         offset(at.position - query_position),
         noise(noise_share * (largest(at.position) + largest(query_position) + scale.reach) + 1e-30),

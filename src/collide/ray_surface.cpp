@@ -29,8 +29,8 @@ class RayCast {
         tolerance_(surface.target().tolerance()),
         both_sides_(search.flags.both_sides || surface.data().double_sided),
         any_(!search.wants_details()) {
-    const dvec3 slack = glm::abs(surface.inverse_scale()) * surface.target().noise;
-    const dvec3 speed = glm::abs(direction_);
+    const dvec3 slack = absolute(surface.inverse_scale()) * surface.target().noise;
+    const dvec3 speed = absolute(direction_);
     slack_ = {speed.y * slack.z + speed.z * slack.y, speed.z * slack.x + speed.x * slack.z,
               speed.x * slack.y + speed.y * slack.x};
   }
@@ -40,7 +40,7 @@ class RayCast {
     last_ = std::pair(best_.distance == unlimited ? -1 : best_.distance, best_.triangle);
     best_ = {.distance = limit};
     const double start = std::max(surface_.head_start(dvec3(0), ray_.direction, 0), last_.first * (1 - 1e-12));
-    const Path path{origin_ + direction_ * start, direction_, glm::abs(surface_.inverse_scale()) * tolerance_, start};
+    const Path path{origin_ + direction_ * start, direction_, absolute(surface_.inverse_scale()) * tolerance_, start};
     kernels().ray_surface(surface_.data(), path, both_sides_, best_.distance, [&](const Triangle& triangle) {
       test(triangle);
       return !any_ || best_.triangle == ~0U;
@@ -87,7 +87,7 @@ class RayCast {
     const double share2 = glm::dot(first, moment);
     const dvec3 shares(std::abs(rate) - share1 - share2, share1, share2);
     const double least = std::min({shares.x, shares.y, shares.z});
-    const double margin = glm::dot(glm::abs(first) + glm::abs(second), slack_);
+    const double margin = glm::dot(absolute(first) + absolute(second), slack_);
     // One seen edge-on is narrower than its neighbours' margins.
     if (least < -margin || std::abs(rate) <= 0.25 * margin || depth * rate < 0) {
       return;

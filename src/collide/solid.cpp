@@ -90,7 +90,7 @@ dvec3 surface_normal(const Target& solid, const Contact& contact, const dvec3& m
 // The distance from a sphere, capsule or box to a point in its frame; 0 or less inside.
 double distance_to(const Form& form, const dvec3& point) {
   const double radius = form.kind == Kind::box ? 0 : form.size.x;
-  return glm::length(glm::max(glm::abs(point) - (form.size - dvec3(radius, 0, radius)), 0.0)) - radius;
+  return glm::length(positive_part(absolute(point) - (form.size - dvec3(radius, 0, radius)))) - radius;
 }
 
 // Whether `other` overlaps a sphere, capsule or box, if its balls settle that; for a sphere they do.

@@ -4,7 +4,7 @@
 namespace sonde::detail {
 
 void Surface::around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const {
-  const Path box{local_point(point), dvec3(0), (distance + target_.noise) * glm::abs(inverse_scale_)};
+  const Path box{local_point(point), dvec3(0), (distance + target_.noise) * absolute(inverse_scale_)};
   kernels().box_surface(data_, box, [&](const Triangle& triangle) {
     if (const Facet near = facet(triangle); squared(near.nearest_to(point).point) <= squared(distance)) {
       visit(near);
@@ -46,10 +46,11 @@ bool overlaps_surface(const SolidQuery& query, const Surface& surface) {
   const double tolerance = surface.target().tolerance(query.size);
   bool found = false;
   const SolidPath path = surface.path(query, dvec3(0), dvec3(0), dvec3(0), 0);
-  const bool sure = kernels().overlap_surface(surface.data(), path, tolerance, [&](const Triangle& triangle) {
-    found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);
-    return !found;
-  });
+  const bool sure =
+      kernels().overlap_surface(surface.data(), path, tolerance, true, [&](const Triangle& triangle, bool /*sure*/) {
+        found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);
+        return !found;
+      });
   return sure || found;
 }
 
@@ -66,7 +67,7 @@ std::optional<Hit> nearest_triangle(const Convex& query, double radius, const dv
     const dvec3 face = glm::dot(facet.front, contact.normal) < -parallel ? -facet.front : facet.front;
     return surface.hit(facet, face, origin, contact, -contact.normal, true);
   };
-  const Centre centre{surface.local_point(dvec3(0)), glm::abs(surface.target().form.size)};
+  const Centre centre{surface.local_point(dvec3(0)), absolute(surface.target().form.size)};
   kernels().near_surface(surface.data(), centre, reach, [&](const Triangle& triangle) {
     const Facet facet = surface.facet(triangle);
     Contact contact = separation(query, facet.convex);
@@ -102,7 +103,7 @@ Hit distance_to_surface(const SolidQuery& query, const Surface& surface) {
   if (const std::optional<Hit> sunk = Encounter(surface, still, false).initial_overlap(true)) {
     return *sunk;
   }
-  const double radius = glm::length(glm::abs(query.form.centre()) + query.form.half());
+  const double radius = glm::length(absolute(query.form.centre()) + query.form.half());
   // A height field may be all holes.
   return nearest_triangle(query.convex, radius, query.position, surface, {.limit = unlimited})
       .value_or(Hit{.distance = unlimited});

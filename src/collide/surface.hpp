@@ -83,7 +83,7 @@ class Surface {
     const double start = head_start(from, direction, largest(query.form.centre()) + query.size + margin);
     return {query.form,
             query.rotation,
-            target_.rotation,
+            target_.is_turned ? &target_.rotation : nullptr,
             target_.form.size,
             from + direction * start - target_.offset,
             direction,

@@ -85,20 +85,21 @@ class Patch {
   }
 
   // Stages a triangle and says whether the query overlaps it.
-  bool is_sunk(const Facet& found) {
+  bool is_sunk(const Facet& found, bool sure) {
     return stage(found) && members_[count_].depth > encounter_.tolerance &&
-           overlaps(query_, found.convex, encounter_.tolerance);
+           (sure || overlaps(query_, found.convex, encounter_.tolerance));
   }
 
   // False unless the overlapped triangles are one patch.
   bool gather_whole() {
     bool convex = true;
-    kernels().overlap_surface(encounter_.surface.data(), path_, unlimited, [&](const Triangle& triangle) {
-      if (is_sunk(encounter_.surface.facet(triangle))) {
+    const auto gather = [&](const Triangle& triangle, bool sure) {
+      if (is_sunk(encounter_.surface.facet(triangle), sure)) {
         convex = fits(count_, count_) && ++count_ < capacity;
       }
       return convex;
-    });
+    };
+    kernels().overlap_surface(encounter_.surface.data(), path_, encounter_.tolerance, false, gather);
     return convex;
   }
 
@@ -107,17 +108,18 @@ class Patch {
     count_ = 0;
     std::optional<Facet> nearest;
     std::tuple best(unlimited, true, 0U);
-    kernels().sunk_surface(encounter_.surface.data(), path_, std::get<0>(best), [&](const Triangle& triangle) {
+    const auto consider = [&](const Triangle& triangle, bool sure) {
       const Facet found = encounter_.surface.facet(triangle);
       // At an edge, the triangle that has the middle in front is the one to be pushed by.
       const std::tuple rank(tidy(glm::length(found.nearest_to(middle).point)),
                             glm::dot(found.front, middle - found.corner(0)) < 0, found.number);
-      if (rank < best && is_sunk(found)) {
+      if (rank < best && is_sunk(found, sure)) {
         best = rank;
         nearest = found;
       }
       return true;
-    });
+    };
+    kernels().sunk_surface(encounter_.surface.data(), path_, encounter_.tolerance, std::get<0>(best), consider);
     count_ = nearest && stage(*nearest) ? 1 : 0;
   }
 

@@ -51,7 +51,7 @@ struct SurfaceData : GeometryData {
   void set_bounds(const Aabb& box) {
     centre = box.centre();
     half = box.half();
-    reach = glm::abs(centre) + half;
+    reach = absolute(centre) + half;
     magnitude = largest(reach);
   }
 };
@@ -85,10 +85,10 @@ struct FieldData : SurfaceData {
 
   // A node is 4 by 2 children on one level and 2 by 4 on the next.
   struct Level {
-    alignas(64) Row x{};  // Of each child within the node, in cells.
-    Row z{};
-    std::array<Ref, width> steps{};  // Of each child's reference from that of the first.
-    unsigned shift_x = 1;            // A node is 2^shift cells across.
+    alignas(32) std::array<Ref, width> steps{};  // From a node's reference to each child's.
+    float child_x = 0;                           // A child's size, in cells.
+    float child_z = 0;
+    unsigned shift_x = 1;  // A node is 2^shift cells across.
     unsigned shift_z = 1;
     std::uint32_t columns = 0;  // Of nodes.
     std::uint32_t rows = 0;
@@ -97,18 +97,16 @@ struct FieldData : SurfaceData {
 
   // A reference is a level, 0 for a tile, and the position of the first tile that it covers.
   static constexpr unsigned tile_bits = 13;
+  static constexpr Ref tile_mask = (1U << tile_bits) - 1;
   static constexpr Ref ref(unsigned level, std::uint32_t cell_x, std::uint32_t cell_z) {
     return (level == 0 ? leaf_bit : level << (2 * tile_bits)) | cell_z / 2 << tile_bits | cell_x / 2;
   }
   static constexpr unsigned level_of(Ref ref) { return ref >> (2 * tile_bits); }
-  static constexpr Cell cell_of(Ref ref) {
-    constexpr Ref mask = (1U << tile_bits) - 1;
-    return {2 * (ref & mask), 2 * (ref >> tile_bits & mask)};
-  }
+  static constexpr Cell cell_of(Ref ref) { return {2 * (ref & tile_mask), 2 * (ref >> tile_bits & tile_mask)}; }
 
   std::uint32_t columns = 0;  // Of samples.
   std::uint32_t rows = 0;
-  std::size_t stride = 0;  // Of `heights`, which is padded to whole tiles.
+  std::size_t stride = 0;  // Of `heights`, which is padded to whole tiles, and by a row of them.
   std::vector<float> heights;
   std::vector<std::uint8_t> tiles;  // Bit c: the tile's cell c is flipped. Bit 4 + c: it is there, not a hole.
   std::vector<Level> levels;        // From the tiles up to the root.

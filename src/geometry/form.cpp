@@ -58,14 +58,14 @@ Error make_form(const Geometry& geometry, const Vec3& scale, Form& form) {
     return bad;
   }
   form.size *= to_glm(effective_scale(geometry, scale));
-  if (const double size = largest(glm::abs(form.centre()) + form.half()); size > 2 * limits::max_size) {
+  if (const double size = largest(absolute(form.centre()) + form.half()); size > 2 * limits::max_size) {
     return bad_size("the size after scaling", text(size), size);
   }
   return error;
 }
 
 Extent turned_extent(const Form& form, const dmat3& rotation) {
-  const dvec3 axis = glm::abs(rotation[1]);
+  const dvec3 axis = absolute(rotation[1]);
   switch (form.kind) {
     case Kind::sphere:
     case Kind::capsule:

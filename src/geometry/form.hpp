@@ -20,7 +20,7 @@ struct Form {
   // Of the box around it, in its own frame.
   [[nodiscard]] dvec3 centre() const { return data != nullptr ? data->centre * size : dvec3(0); }
   [[nodiscard]] dvec3 half() const {
-    return data != nullptr ? data->half * glm::abs(size) : dvec3(size.x, size.y + (is_rounded() ? size.x : 0), size.z);
+    return data != nullptr ? data->half * absolute(size) : dvec3(size.x, size.y + (is_rounded() ? size.x : 0), size.z);
   }
   // Of balls about the centre of a solid's box: one that it holds, if the radius is positive, and one that holds it.
   [[nodiscard]] double inner_radius() const {

@@ -42,7 +42,7 @@ void store_cells(const HeightGrid& grid, FieldData& field) {
   tiles.columns = grid.columns / 2;
   tiles.rows = grid.rows / 2;
   field.stride = 2 * std::size_t{tiles.columns} + 1;
-  field.heights.resize(field.stride * (2 * tiles.rows + 1));
+  field.heights.resize(field.stride * (2 * tiles.rows + 3));
   field.tiles.assign(std::size_t{tiles.columns} * tiles.rows, grid.flip_all ? 0x0F : 0);
   for (std::uint32_t z = 0; z < grid.rows; ++z) {
     for (std::uint32_t x = 0; x < grid.columns; ++x) {
@@ -80,8 +80,11 @@ std::pair<float, float> range_under(const FieldData& field, Cell first) {
 
 void add_level(FieldData& field) {
   const FieldData::Level& below = field.levels.back();
-  const unsigned bits_x = field.levels.size() % 2 == 1 ? 2 : 1;
+  const auto depth = static_cast<unsigned>(field.levels.size());
+  const unsigned bits_x = depth % 2 == 1 ? 2 : 1;
   FieldData::Level level;
+  level.child_x = static_cast<float>(1U << below.shift_x);
+  level.child_z = static_cast<float>(1U << below.shift_z);
   level.shift_x = below.shift_x + bits_x;
   level.shift_z = below.shift_z + 3 - bits_x;
   level.columns = ((field.columns - 2) >> level.shift_x) + 1;
@@ -89,9 +92,7 @@ void add_level(FieldData& field) {
   level.nodes.resize(std::size_t{level.columns} * level.rows);
   for (unsigned lane = 0; lane < width; ++lane) {
     const Cell child{(lane % (1U << bits_x)) << below.shift_x, (lane >> bits_x) << below.shift_z};
-    level.x[lane] = static_cast<float>(child.x);
-    level.z[lane] = static_cast<float>(child.z);
-    level.steps[lane] = FieldData::ref(0, child.x, child.z) & ~leaf_bit;
+    level.steps[lane] = FieldData::ref(depth - 1, child.x, child.z) - FieldData::ref(depth, 0, 0);
     for (std::uint32_t i = 0; i < level.nodes.size(); ++i) {
       const Cell first{((i % level.columns) << level.shift_x) + child.x,
                        ((i / level.columns) << level.shift_z) + child.z};

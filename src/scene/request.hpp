@@ -62,7 +62,8 @@ inline SolidQuery solid_query(const Form& form, const Pose& pose) {
 // The box around a query, with its part of the touching tolerance.
 inline Path path_of(const SolidQuery& query) {
   const Extent box = turned_extent(query.form, query.rotation);
-  return {query.position + box.centre, query.heading.direction, box.half + 4 * touch_share * query.size};
+  return {query.position + box.centre, query.heading.direction, box.half + 4 * touch_share * query.size, 0,
+          query.convex.radius};
 }
 
 struct SweepRequest {

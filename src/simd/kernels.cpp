@@ -6,13 +6,22 @@
 #include <hwy/foreach_target.h>
 
 #include "simd/hull-inl.hpp"
-#include "simd/solid_probe-inl.hpp"
+#include "simd/overlap_probe-inl.hpp"
 #include "simd/trees-inl.hpp"
 #include "sonde/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 namespace {
+
+struct EachTriangle {
+  TriangleVisitor visit;
+
+  template <class Source>
+  HWY_INLINE bool operator()(const Source& triangle, unsigned lane) const {
+    return visit(triangle(lane));
+  }
+};
 
 HWY_FLATTEN void cast_forest(const Forest& forest, const Path& path, const double& limit, ItemVisitor visit) {
   const FloatPath rough = in_floats(path);
@@ -26,7 +35,7 @@ HWY_FLATTEN void near_forest(const Forest& forest, const Centre& centre, const d
 }
 
 HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, ItemVisitor visit) {
-  BoxProbe probe(in_floats(path));
+  BoxProbe probe(in_floats(path), static_cast<float>(path.radius));
   walk(forest, probe, visit);
 }
 
@@ -34,40 +43,43 @@ HWY_FLATTEN void ray_surface(const SurfaceData& surface, const Path& path, bool 
                              TriangleVisitor visit) {
   const FloatPath rough = in_floats(path);
   RayProbe probe(surface, rough, both_sides, limit);
-  walk(surface, probe, visit);
+  walk(surface, probe, EachTriangle{visit});
 }
 
 HWY_FLATTEN void cast_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
                               TriangleVisitor visit) {
   const SolidFrame frame(surface, solid);
   SweepProbe probe(frame, limit);
-  walk(surface, probe, visit);
+  walk(surface, probe, EachTriangle{visit});
 }
 
 HWY_FLATTEN void near_surface(const SurfaceData& surface, const Centre& centre, const double& limit,
                               TriangleVisitor visit) {
   NearProbe probe(centre, limit);
-  walk(surface, probe, visit);
+  walk(surface, probe, EachTriangle{visit});
 }
 
 HWY_FLATTEN void box_surface(const SurfaceData& surface, const Path& path, TriangleVisitor visit) {
   BoxProbe probe(in_floats(path));
-  walk(surface, probe, visit);
+  walk(surface, probe, EachTriangle{visit});
 }
 
-HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& solid, double sure_depth,
-                                 TriangleVisitor visit) {
+HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& solid, double depth, bool any,
+                                 SunkVisitor visit) {
   const SolidFrame frame(surface, solid);
-  OverlapProbe probe(frame, sure_depth);
-  walk(surface, probe, [&](const Triangle& triangle) { return !probe.found && visit(triangle); });
-  return probe.found;
+  OverlapProbe probe(frame, depth, any);
+  walk(surface, probe, [&](const auto& triangle, unsigned lane) HWY_ATTR {
+    return !probe.ended() && visit(triangle(lane), probe.is_sure(lane));
+  });
+  return probe.ended();
 }
 
-HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
-                              TriangleVisitor visit) {
+HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid, double depth, const double& limit,
+                              SunkVisitor visit) {
   const SolidFrame frame(surface, solid);
-  SunkProbe probe(frame, solid.surface_scale, limit);
-  walk(surface, probe, visit);
+  SunkProbe probe(frame, depth, limit);
+  walk(surface, probe,
+       [&](const auto& triangle, unsigned lane) HWY_ATTR { return visit(triangle(lane), probe.is_sure(lane)); });
 }
 
 const Kernels* table() {

@@ -23,13 +23,14 @@ struct Path {
   dvec3 direction;  // Zero for a box that stays put.
   dvec3 half;
   double start = 0;
+  double radius = 0;  // By which a box that stays put is rounded, within `half`.
 };
 
 // A solid that moves among a surface's triangles.
 struct SolidPath {
   const Form& form;
   const dmat3& rotation;
-  const dmat3& surface_rotation;
+  const dmat3* surface_rotation;  // Null if it is not turned.
   const dvec3& surface_scale;
   dvec3 position;   // After `start`, from the surface's own.
   dvec3 direction;  // Unit, or zero.
@@ -55,6 +56,8 @@ struct Chord {
 // Visitors return whether to go on. They may lower the `limit` that a walk was given, which it reads again.
 using ItemVisitor = FunctionRef<bool(std::uint32_t id)>;
 using TriangleVisitor = FunctionRef<bool(const Triangle&)>;
+// `sure` is proof that the triangle is deeper in the solid than the `depth` that the walk was given.
+using SunkVisitor = FunctionRef<bool(const Triangle&, bool sure)>;
 
 struct Forest {
   std::array<const DynamicTree*, 2> trees;  // Null ones are passed over. Items of the second get `second_tree`.
@@ -71,13 +74,13 @@ struct Kernels {
   void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);
 
   // Of the triangles that a solid may overlap, those within `limit` of the centre of its bounds.
-  void (*sunk_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
+  void (*sunk_surface)(const SurfaceData&, const SolidPath&, double depth, const double& limit, SunkVisitor);
 
   // These visit in an order that depends on the tree alone.
   void (*overlap_forest)(const Forest&, const Path&, ItemVisitor);
   void (*box_surface)(const SurfaceData&, const Path&, TriangleVisitor);
-  // May stop by itself, and return true, on proof that a triangle is deeper in the solid than `sure_depth`.
-  bool (*overlap_surface)(const SurfaceData&, const SolidPath&, double sure_depth, TriangleVisitor);
+  // With `any`, stops by itself and returns true at the first triangle that is sure.
+  bool (*overlap_surface)(const SurfaceData&, const SolidPath&, double depth, bool any, SunkVisitor);
 
   // The first vertex that lies farthest in a direction.
   std::size_t (*hull_support)(const HullData&, const dvec3& direction);

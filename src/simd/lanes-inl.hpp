@@ -64,7 +64,10 @@ using QuadBits = std::int32_t __attribute__((vector_size(16)));
 using Axes = std::array<Quad, 3>;  // The columns of a matrix.
 
 HWY_INLINE Quad quad(const dvec3& v) {
-  return Quad{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+  using Wide = double __attribute__((vector_size(32)));
+  // Masked afterward, since a zero in the doubles takes an instruction that Valgrind 3.19 does not know.
+  const Quad narrowed = __builtin_convertvector((Wide{v.x, v.y, v.z, v.z}), Quad);
+  return std::bit_cast<Quad>(std::bit_cast<QuadBits>(narrowed) & QuadBits{-1, -1, -1, 0});
 }
 HWY_INLINE Quad abs(Quad v) { return std::bit_cast<Quad>(std::bit_cast<QuadBits>(v) & 0x7FFFFFFF); }
 HWY_INLINE Quad min(Quad a, Quad b) { return a < b ? a : b; }
@@ -100,6 +103,11 @@ HWY_INLINE Floats most(Floats a, Floats b, Floats c) { return hn::Max(hn::Max(a,
 // a + b * s
 HWY_INLINE Vectors along(const Vectors& a, const Vectors& b, Floats s) {
   return {hn::MulAdd(b.x, s, a.x), hn::MulAdd(b.y, s, a.y), hn::MulAdd(b.z, s, a.z)};
+}
+
+// a * b - c
+HWY_INLINE Vectors times_less(const Vectors& a, const Vectors& b, const Vectors& c) {
+  return {hn::MulSub(a.x, b.x, c.x), hn::MulSub(a.y, b.y, c.y), hn::MulSub(a.z, b.z, c.z)};
 }
 
 HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
@@ -140,6 +148,8 @@ HWY_INLINE Vectors lows(const Corners& p) {
 HWY_INLINE Vectors highs(const Corners& p) {
   return {most(p[0].x, p[1].x, p[2].x), most(p[0].y, p[1].y, p[2].y), most(p[0].z, p[1].z, p[2].z)};
 }
+
+HWY_INLINE Corners edges_of(const Corners& p) { return {p[1] - p[0], p[2] - p[1], p[0] - p[2]}; }
 
 HWY_INLINE Corners corners(const TrianglePack& pack, unsigned first) {
   const auto corner = [&](const std::array<Row, 3>& rows) HWY_ATTR {

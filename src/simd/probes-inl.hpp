@@ -43,18 +43,22 @@ struct Region {
 class CastProbe {
  public:
   using Order = NearestFirst;
+  static constexpr bool casts = true;
   float reach = 0;
 
   HWY_INLINE CastProbe(const FloatPath& path, const double& limit) : path_(path), limit_(limit) {
     const Quad inverse = signed_as(1 / (abs(path.direction) + 1e-25F), path.direction);
     const Quad ahead = signed_as(path.half, path.direction);
-    near_rate_ = inverse * (1 - path_rounding);
-    far_rate_ = inverse * (1 + path_rounding);
-    near_shift_ = finite(near_rate_ * (path.origin + ahead));
-    far_shift_ = finite(far_rate_ * (path.origin - ahead));
+    const Quad near_rate = inverse * (1 - path_rounding);
+    const Quad far_rate = inverse * (1 + path_rounding);
+    near_rate_ = all(near_rate);
+    far_rate_ = all(far_rate);
+    near_shift_ = all(finite(near_rate * (path.origin + ahead)));
+    far_shift_ = all(finite(far_rate * (path.origin - ahead)));
     for (std::size_t axis = 0; axis < 3; ++axis) {
       near_row_[axis] = 2 * axis + (std::bit_cast<std::uint32_t>(path.direction[axis]) >> 31U);
     }
+
     refresh();
   }
 
@@ -67,14 +71,14 @@ class CastProbe {
 
   // The times between which the moving box is in each child's box.
   HWY_INLINE void times(const Node& node, unsigned first, Floats& enter, Floats& leave) const {
-    const auto near = [&](std::size_t axis) HWY_ATTR {
-      return hn::MulSub(load(node.rows[near_row_[axis]], first), all(near_rate_[axis]), all(near_shift_[axis]));
+    const auto side = [&](std::size_t flip) HWY_ATTR {
+      return Vectors{load(node.rows[near_row_[0] ^ flip], first), load(node.rows[near_row_[1] ^ flip], first),
+                     load(node.rows[near_row_[2] ^ flip], first)};
     };
-    const auto far = [&](std::size_t axis) HWY_ATTR {
-      return hn::MulSub(load(node.rows[near_row_[axis] ^ 1U], first), all(far_rate_[axis]), all(far_shift_[axis]));
-    };
-    enter = hn::Max(hn::Max(near(0), near(1)), hn::Max(near(2), hn::Zero(tag)));
-    leave = hn::Min(hn::Min(far(0), far(1)), hn::Min(far(2), all(reach)));
+    const Vectors near = times_less(side(0), near_rate_, near_shift_);
+    const Vectors far = times_less(side(1), far_rate_, far_shift_);
+    enter = hn::Max(hn::Max(near.x, near.y), hn::Max(near.z, hn::Zero(tag)));
+    leave = hn::Min(hn::Min(far.x, far.y), hn::Min(far.z, all(reach)));
   }
 
   [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
@@ -89,11 +93,11 @@ class CastProbe {
 
   const FloatPath& path_;
   const double& limit_;
-  Quad near_rate_{};
-  Quad far_rate_{};
-  Quad near_shift_{};
-  Quad far_shift_{};
-  std::array<std::size_t, 3> near_row_{};
+  Vectors near_rate_;
+  Vectors far_rate_;
+  Vectors near_shift_;
+  Vectors far_shift_;
+  std::array<std::size_t, 3> near_row_;
 };
 
 // Adds the edge functions of Woop, Benthin and Wald (2013), each with a bound on its error.
@@ -111,9 +115,9 @@ class RayProbe : public CastProbe {
     axes_ = {x, y, z};
     origin_ = Quad{path.origin[x], path.origin[y], path.origin[z], 0};
     shear_ = Quad{path.direction[x] * rate, path.direction[y] * rate, rate, 0};
-    const Quad blur = path.half + static_cast<float>(test_rounding * surface.magnitude);
-    blur_ = 2 * std::max({blur[0], blur[1], blur[2]});
-    time_blur_ = blur_ * std::abs(rate);
+    // By axis, since a height field's heights may be on quite another scale than its cells.
+    const Quad blur = path.half + static_cast<float>(test_rounding) * quad(surface.reach);
+    blur_ = 2.5F * (Quad{blur[x], blur[y], 0, 0} + abs(shear_) * blur[z]);
   }
 
   [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
@@ -131,30 +135,38 @@ class RayProbe : public CastProbe {
     const Floats u = hn::MulSub(c.x, b.y, c.y * b.x);
     const Floats v = hn::MulSub(a.x, c.y, a.y * c.x);
     const Floats w = hn::MulSub(b.x, a.y, b.y * a.x);
-    const Floats size = hn::Max(most(hn::Abs(a.x), hn::Abs(b.x), hn::Abs(c.x)),  //
-                                most(hn::Abs(a.y), hn::Abs(b.y), hn::Abs(c.y)));
-    const Floats error = (size + all(blur_)) * all(5 * blur_);
+    const Floats width_x = most(hn::Abs(a.x), hn::Abs(b.x), hn::Abs(c.x)) + all(blur_[0]);
+    const Floats error =
+        hn::MulAdd(width_x, all(blur_[1]), most(hn::Abs(a.y), hn::Abs(b.y), hn::Abs(c.y)) * all(blur_[0]));
     Floats inside = least(u, v, w);
     if (both_sides_) {
       inside = hn::Max(inside, hn::Neg(most(u, v, w)));
     }
-    const Mask ahead = hn::And(there, most(a.z, b.z, c.z) >= all(-time_blur_));
-    return {hn::And(inside + error >= hn::Zero(tag), ahead), least(a.z, b.z, c.z) - all(time_blur_)};
+    const Mask ahead = hn::And(there, most(a.z, b.z, c.z) >= all(-blur_[2]));
+    return {hn::And(inside + error >= hn::Zero(tag), ahead), least(a.z, b.z, c.z) - all(blur_[2])};
   }
 
  private:
   glm::uvec3 axes_{};
   Quad origin_{};
   Quad shear_{};
-  float blur_ = 0;  // The most that a sheared corner can be out.
-  float time_blur_ = 0;
+  Quad blur_{};  // Over twice the most that a sheared corner can be out.
   bool both_sides_;
 };
 
+// A box that stays put, perhaps with rounded edges.
 class BoxProbe {
  public:
   using Order = TreeOrder;
-  HWY_INLINE explicit BoxProbe(const FloatPath& path) : box_{path.origin - path.half, path.origin + path.half} {}
+  static constexpr bool casts = false;
+
+  // The radius is in lengths of which the tree's count `scale` times.
+  HWY_INLINE explicit BoxProbe(const FloatPath& path, float radius = 0, Quad scale = Quad{1, 1, 1, 1})
+      : box_{path.origin - path.half, path.origin + path.half}, scale_(all(scale)), radius2_(all(radius * radius)) {
+    const Quad core = max(path.half - radius * (1 - 2 * path_rounding) / scale, Quad{});
+    low_ = all(path.origin - core);
+    high_ = all(path.origin + core);
+  }
 
   static HWY_INLINE void refresh() {}
   [[nodiscard]] HWY_INLINE Region region() const { return box_; }
@@ -170,18 +182,22 @@ class BoxProbe {
 
  private:
   [[nodiscard]] HWY_INLINE Mask meets(const Vectors& low, const Vectors& high) const {
-    const auto along = [&](Floats from, Floats to, std::size_t axis)
-                           HWY_ATTR { return hn::And(from <= all(box_.high[axis]), to >= all(box_.low[axis])); };
-    return hn::And(hn::And(along(low.x, high.x, 0), along(low.y, high.y, 1)), along(low.z, high.z, 2));
+    const Vectors gap = outside(low - high_, low_ - high) * scale_;
+    return dot(gap, gap) <= radius2_;
   }
 
   Region box_;
+  Vectors low_;  // Of what is left without the rounding.
+  Vectors high_;
+  Vectors scale_;
+  Floats radius2_;
 };
 
 // Distances from a point to boxes, and to the boxes around triangles.
 class NearProbe {
  public:
   using Order = NearestFirst;
+  static constexpr bool casts = false;
   float reach = 0;
 
   HWY_INLINE NearProbe(const Centre& centre, const double& limit)

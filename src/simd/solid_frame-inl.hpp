@@ -92,23 +92,41 @@ struct SolidFrame {
   Quad direction{};
   Quad size{};
   Quad half{};
-  Quad against{};       // The motion that makes back faces, in the surface's coordinates,
-  float back_face = 0;  // and how much of it along a normal is sure to.
-  float blur = 0;       // The margin, and the most that a mapped corner can be out.
-  float top = 0;        // Half the length of a round solid's axis.
+  Quad against{};        // The motion that makes back faces, in the surface's coordinates,
+  float back_face = 0;   // and how much of it along a normal is sure to.
+  float blur = 0;        // The margin, and the most that a mapped corner can be out.
+  float top = 0;         // Half the length of a round solid's axis.
+  Quad surface_scale{};  // With no signs.
+  float radius = 0;      // Around the core of a sphere or capsule.
+  bool drops_backs = false;
   Kind kind;
   const HullData* hull = nullptr;
 
-  HWY_INLINE SolidFrame(const SurfaceData& surface, const SolidPath& solid) : kind(solid.form.kind) {
+  // Not inlined, so that it stays in memory, from where a value is spread over the lanes by the load alone.
+  HWY_NOINLINE SolidFrame(const SurfaceData& surface, const SolidPath& solid) : kind(solid.form.kind) {
     const Form& form = solid.form;
-    const Axes own = axes(solid.rotation);
-    const Axes to_surface = transposed(axes(solid.surface_rotation));
-    const Axes turn{to_surface * own[0], to_surface * own[1], to_surface * own[2]};
+    Quad position = quad(solid.position);
+    Quad motion = quad(solid.direction);
+    Quad facing = quad(solid.against);
+    // A sphere takes the surface's axes as its own.
+    Axes turn{Quad{1, 0, 0, 0}, Quad{0, 1, 0, 0}, Quad{0, 0, 1, 0}};
+    if (kind != Kind::sphere) {
+      turn = axes(solid.rotation);
+    }
+    if (solid.surface_rotation != nullptr) {
+      const Axes to_surface = transposed(axes(*solid.surface_rotation));
+      position = to_surface * position;
+      motion = to_surface * motion;
+      facing = to_surface * facing;
+      if (kind != Kind::sphere) {
+        turn = {to_surface * turn[0], to_surface * turn[1], to_surface * turn[2]};
+      }
+    }
     const Axes back = transposed(turn);
     const Quad scale = quad(solid.surface_scale) + Quad{0, 0, 0, 1};
     const Quad inverse = 1 / scale;
-    const Quad position = to_surface * quad(solid.position);
-    const Quad motion = to_surface * quad(solid.direction);
+    surface_scale = abs(scale);
+    drops_backs = solid.against != dvec3(0);
     size = quad(form.size);
     half = size;
     Quad centre{};
@@ -117,7 +135,7 @@ struct SolidFrame {
       centre = quad(hull->centre) * size;
       half = quad(hull->half) * abs(size);
     }
-    const float radius = form.is_rounded() ? size[0] : 0;
+    radius = form.is_rounded() ? size[0] : 0;
     const Quad core = form.is_rounded() ? Quad{0, size[1], 0, 0} : half;
     top = kind == Kind::capsule || kind == Kind::cylinder ? size[1] : 0;
     half = core + radius;
@@ -128,7 +146,7 @@ struct SolidFrame {
     map = {back[0] * scale[0], back[1] * scale[1], back[2] * scale[2]};
     shift = -(back * position) - centre;
     direction = back * motion;
-    against = to_surface * quad(solid.against) * inverse;
+    against = facing * inverse;
     const Quad stretch = abs(inverse);
     back_face = static_cast<float>(2 * parallel + 4 * test_rounding) * (stretch[0] + stretch[1] + stretch[2]);
     // Past this many vertices, the box around a hull is the cheaper bound.
@@ -139,15 +157,24 @@ struct SolidFrame {
 
   [[nodiscard]] HWY_INLINE Vectors mapped(const Vectors& v) const { return HWY_NAMESPACE::mapped(map, v, all(shift)); }
 
+  [[nodiscard]] HWY_INLINE Corners mapped(const Corners& raw) const {
+    if (kind != Kind::sphere) {
+      return {mapped(raw[0]), mapped(raw[1]), mapped(raw[2])};
+    }
+    const Vectors scale{all(map[0][0]), all(map[1][1]), all(map[2][2])};
+    const Vectors back = all(-shift);
+    return {times_less(raw[0], scale, back), times_less(raw[1], scale, back), times_less(raw[2], scale, back)};
+  }
+
   // The point of the solid's axis that is level with `point`, or its end.
   [[nodiscard]] HWY_INLINE Floats on_axis(Floats height) const { return clamp(height, all(-top), all(top)); }
 
   // Widens a stretch along a tamed axis by the solid's.
   template <Kind Shape>
   HWY_INLINE void widen(const Vectors& axis, Floats& low, Floats& high) const {
-    Floats radius = all(blur);
+    Floats reach = all(blur);
     if constexpr (Shape == Kind::box) {
-      radius = dot(abs(axis), all(half)) + radius;
+      reach = dot(abs(axis), all(half)) + reach;
     } else if constexpr (Shape == Kind::hull) {
       const Vectors local = axis * all(size);
       Floats back = all(far_away);
@@ -163,10 +190,10 @@ struct SolidFrame {
     } else {
       const Floats across = hn::MulAdd(axis.x, axis.x, axis.z * axis.z);
       const Floats round = hn::Sqrt(Shape == Kind::cylinder ? across : hn::MulAdd(axis.y, axis.y, across));
-      radius = hn::MulAdd(round, all(size[0]), hn::MulAdd(hn::Abs(axis.y), all(top), radius));
+      reach = hn::MulAdd(round, all(size[0]), hn::MulAdd(hn::Abs(axis.y), all(top), reach));
     }
-    low = low - radius;
-    high = high + radius;
+    low = low - reach;
+    high = high + reach;
   }
 };
 

@@ -22,15 +22,14 @@ class Separator {
 
   // Open from 0 to `reach` for the triangles that are there and may be front faces.
   [[nodiscard]] HWY_INLINE Window<Moving> window(const Corners& raw, Mask there, float reach) const {
+    if (!frame_.drops_backs) {
+      return {hn::IfThenZeroElse(there, all(far_away)), all(reach)};
+    }
     const Vectors first = raw[1] - raw[0];
     const Vectors second = raw[2] - raw[0];
     const Floats sure = hn::MulAdd(sum(abs(first)) * sum(abs(second)), all(frame_.back_face), all(1e-30F));
     const Mask back = dot(cross(first, second), all(frame_.against)) > sure;
     return {hn::IfThenZeroElse(hn::AndNot(back, there), all(far_away)), all(reach)};
-  }
-
-  [[nodiscard]] HWY_INLINE Corners mapped(const Corners& raw) const {
-    return {frame_.mapped(raw[0]), frame_.mapped(raw[1]), frame_.mapped(raw[2])};
   }
 
   HWY_INLINE void by_own_axes(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
@@ -58,7 +57,7 @@ class Separator {
 
   // A test of all lanes costs less than a mispredicted branch, so there are few ways out early.
   HWY_INLINE void by_triangle(Window<Moving>& window, const Corners& p) const {
-    const Corners edges{p[1] - p[0], p[2] - p[1], p[0] - p[2]};
+    const Corners edges = edges_of(p);
     const Vectors normal = cross(edges[0], edges[1]);
     switch (frame_.kind) {
       case Kind::box:
@@ -81,9 +80,11 @@ class Separator {
     }
   }
 
-  // The way from the solid's axis, put at `centre`, to a point of each triangle near it.
-  [[nodiscard]] HWY_INLINE Vectors way_to(const NearestPoints& nearest, const Vectors& centre) const {
-    Vectors way = nearest.to(centre) - centre;
+  // The way from the solid's axis, put at `centre`, to a point of each triangle near it. `to_centre` is
+  // the point nearest to `centre`.
+  [[nodiscard]] HWY_INLINE Vectors way_to(const NearestPoints& nearest, const Vectors& centre,
+                                          const Vectors& to_centre) const {
+    Vectors way = to_centre - centre;
     if (frame_.top > 0) {
       way = nearest.to({centre.x, centre.y + frame_.on_axis(way.y), centre.z}) - centre;
       way.y = way.y - frame_.on_axis(way.y);
@@ -91,7 +92,6 @@ class Separator {
     return way;
   }
 
- private:
   template <Kind Shape>
   HWY_INLINE void narrow(Window<Moving>& window, const Vectors& axis, Floats low, Floats high) const {
     frame_.widen<Shape>(axis, low, high);
@@ -107,6 +107,38 @@ class Separator {
     narrow<Shape>(window, axis, least(a, b, c), most(a, b, c));
   }
 
+  // Across each edge and the axis of a capsule or cylinder.
+  template <Kind Shape>
+  HWY_INLINE void by_axis_and_edges(Window<Moving>& window, const Corners& p, const Corners& edges) const {
+    for (const Vectors& edge : edges) {
+      narrow<Shape>(window, {edge.z, hn::Zero(tag), hn::Neg(edge.x)}, p);
+    }
+  }
+
+  HWY_INLINE void by_hull(Window<Moving>& window, const Corners& p, const Corners& edges, const Vectors& normal) const {
+    if (window.shut()) {
+      return;
+    }
+    // Its faces, in its unscaled coordinates.
+    const Quad inverse = 1 / (frame_.size + Quad{0, 0, 0, 1});
+    const Vectors centre = all(quad(frame_.hull->centre));
+    const Corners q{p[0] * all(inverse) + centre, p[1] * all(inverse) + centre, p[2] * all(inverse) + centre};
+    const Quad motion = frame_.direction * inverse;
+    const Quad stretch = abs(inverse) * frame_.blur;
+    const float blur = stretch[0] + stretch[1] + stretch[2];
+    for (const auto& [x, y, z, offset] : frame_.hull->rough_planes) {
+      const Vectors axis{all(x), all(y), all(z)};
+      const Floats gap = least(dot(axis, q[0]), dot(axis, q[1]), dot(axis, q[2])) - all(offset + blur);
+      window.narrow(gap, all(far_away), all(1.0F) / dot(axis, all(motion)));
+    }
+    for (const Vectors& edge : edges) {
+      if (!window.shut()) {
+        narrow<Kind::hull>(window, cross(edge, Moving ? all(frame_.direction) : normal), p);
+      }
+    }
+  }
+
+ private:
   // The way to `point` from the solid's axis, at about the time when that is shortest within the window.
   [[nodiscard]] HWY_INLINE Vectors from_core(const Vectors& point, const Window<Moving>& window) const {
     const Quad direction = frame_.direction;
@@ -147,36 +179,12 @@ class Separator {
       return;
     }
     if (frame_.top > 0) {
-      for (const Vectors& edge : edges) {
-        narrow<Shape>(window, {edge.z, hn::Zero(tag), hn::Neg(edge.x)}, p);
-      }
+      by_axis_and_edges<Shape>(window, p, edges);
     }
     const NearestPoints nearest(p);
-    for (int round = 0; round < (Moving ? 2 : 1); ++round) {
-      narrow<Shape>(window, way_to(nearest, all(frame_.direction) * hn::Min(window.enter, window.leave)), p);
-    }
-  }
-
-  HWY_INLINE void by_hull(Window<Moving>& window, const Corners& p, const Corners& edges, const Vectors& normal) const {
-    if (window.shut()) {
-      return;
-    }
-    // Its faces, in its unscaled coordinates.
-    const Quad inverse = 1 / (frame_.size + Quad{0, 0, 0, 1});
-    const Vectors centre = all(quad(frame_.hull->centre));
-    const Corners q{p[0] * all(inverse) + centre, p[1] * all(inverse) + centre, p[2] * all(inverse) + centre};
-    const Quad motion = frame_.direction * inverse;
-    const Quad stretch = abs(inverse) * frame_.blur;
-    const float blur = stretch[0] + stretch[1] + stretch[2];
-    for (const auto& [x, y, z, offset] : frame_.hull->rough_planes) {
-      const Vectors axis{all(x), all(y), all(z)};
-      const Floats gap = least(dot(axis, q[0]), dot(axis, q[1]), dot(axis, q[2])) - all(offset + blur);
-      window.narrow(gap, all(far_away), all(1.0F) / dot(axis, all(motion)));
-    }
-    for (const Vectors& edge : edges) {
-      if (!window.shut()) {
-        narrow<Kind::hull>(window, cross(edge, Moving ? all(frame_.direction) : normal), p);
-      }
+    for (int round = 0; round < 2; ++round) {
+      const Vectors centre = all(frame_.direction) * hn::Min(window.enter, window.leave);
+      narrow<Shape>(window, way_to(nearest, centre, nearest.to(centre)), p);
     }
   }
 
@@ -188,7 +196,7 @@ class Separator {
 class SweepProbe : public CastProbe {
  public:
   HWY_INLINE SweepProbe(const SolidFrame& frame, const double& limit)
-      : CastProbe(frame.path, limit), separator_(frame) {}
+      : CastProbe(frame.path, limit), frame_(frame), separator_(frame) {}
 
   [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
     Window<true> window{};
@@ -201,7 +209,7 @@ class SweepProbe : public CastProbe {
 
   [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
     const Corners raw = corners(pack, first);
-    const Corners p = separator_.mapped(raw);
+    const Corners p = frame_.mapped(raw);
     Window<true> window = separator_.window(raw, there, reach);
     separator_.by_own_axes(window, lows(p), highs(p));
     if (!window.shut()) {
@@ -211,89 +219,8 @@ class SweepProbe : public CastProbe {
   }
 
  private:
-  Separator<true> separator_;
-};
-
-class OverlapProbe : public BoxProbe {
- public:
-  // With a `sure_depth`, finding a point of a triangle that deep in the solid sets `found` and ends the walk.
-  HWY_INLINE OverlapProbe(const SolidFrame& frame, double sure_depth)
-      : BoxProbe(frame.path), frame_(frame), separator_(frame), depth_(static_cast<float>(sure_depth) + frame.blur) {}
-
-  mutable bool found = false;
-
-  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
-    const Corners raw = corners(pack, first);
-    const Corners p = separator_.mapped(raw);
-    Window<false> window = separator_.window(raw, there, 0);
-    separator_.by_own_axes(window, lows(p), highs(p));
-    if (!window.shut()) {
-      found = found ||
-              (depth_ < far_away && frame_.hull == nullptr && !hn::AllFalse(tag, hn::And(window.open(), surely_in(p))));
-      if (!found) {
-        separator_.by_triangle(window, p);
-      }
-    }
-    return {window.open(), window.enter};
-  }
-
- protected:
   const SolidFrame& frame_;
-  Separator<false> separator_;
-
- private:
-  [[nodiscard]] HWY_INLINE Mask surely_in(const Corners& p) const {
-    const Floats zero = hn::Zero(tag);
-    const Vectors origin{zero, zero, zero};
-    if (frame_.kind == Kind::box) {
-      // Nearest as if the box were a cube.
-      const Quad inner = frame_.half - depth_;
-      const Vectors squeeze = all(1 / (frame_.half + frame_.blur));
-      const Vectors point = abs(NearestPoints({p[0] * squeeze, p[1] * squeeze, p[2] * squeeze}).to(origin));
-      const Vectors over = point - all(inner) * squeeze;
-      return hn::And(hn::And(over.x < zero, over.y < zero), over.z < zero);
-    }
-    const Vectors way = separator_.way_to(NearestPoints(p), origin);
-    const float inner = frame_.kind == Kind::cylinder ? 0 : std::max(frame_.size[0] - depth_, 0.0F);
-    return dot(way, way) < all(inner * inner);
-  }
-
-  float depth_;
-};
-
-// The triangles that a solid may overlap, those nearest to its centre first.
-class SunkProbe : public OverlapProbe {
- public:
-  using Order = NearestFirst;
-  float reach = 0;
-
-  HWY_INLINE SunkProbe(const SolidFrame& frame, const dvec3& scale, const double& limit)
-      : OverlapProbe(frame, unlimited), scale_(abs(quad(scale))), limit_(limit) {
-    refresh();
-  }
-
-  HWY_INLINE void refresh() { reach = reach_of(limit_) + 2 * frame_.blur; }
-
-  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
-    const Vectors centre = all(frame_.path.origin);
-    const Floats distance = length(outside(lows(node, first) - centre, centre - highs(node, first)) * all(scale_));
-    return {hn::And(BoxProbe::boxes(node, first).open, distance <= all(reach)), distance};
-  }
-
-  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
-    const Mask open = OverlapProbe::triangles(pack, first, there).open;
-    if (hn::AllFalse(tag, open)) {
-      return {open, hn::Zero(tag)};
-    }
-    const Corners p = separator_.mapped(corners(pack, first));
-    const Vectors axis = tamed(NearestPoints(p).to(all(Quad{})));
-    const Floats height = least(dot(axis, p[0]), dot(axis, p[1]), dot(axis, p[2]));
-    return {open, hn::Max(height / (length(axis) + all(1e-6F)), hn::Zero(tag))};
-  }
-
- private:
-  Quad scale_;
-  const double& limit_;
+  Separator<true> separator_;
 };
 
 }  // namespace sonde::detail::HWY_NAMESPACE

@@ -48,10 +48,11 @@ HWY_INLINE void walk(const Forest& forest, Probe& probe, ItemVisitor visit) {
   }
 }
 
-// Offers the triangles of `pack` that pass the probe and whose bits are in `present`.
-template <class Probe, class Source>
+// Offers the triangles of `pack` that pass the probe and whose bits are in `present`. A visitor gets a lane, and
+// the function that makes its triangle.
+template <class Probe, class Source, class Visitor>
 HWY_INLINE bool offer(Probe& probe, const TrianglePack& pack, unsigned present, const Source& triangle,
-                      TriangleVisitor visit) {
+                      const Visitor& visit) {
   const auto test = [&](unsigned first) HWY_ATTR {
     alignas(32) static constexpr std::array<std::int32_t, width> lane_bits{1, 2, 4, 8, 16, 32, 64, 128};
     const auto there =
@@ -62,13 +63,13 @@ HWY_INLINE bool offer(Probe& probe, const TrianglePack& pack, unsigned present, 
     Ranking ranking;
     ranking.fill(test);
     for (unsigned lane = 0; !ranking.empty() && ranking.take(probe.reach, lane); probe.refresh()) {
-      if (!visit(triangle(lane))) {
+      if (!visit(triangle, lane)) {
         return false;
       }
     }
   } else {
     for (unsigned mask = passing(test); mask != 0;) {
-      if (!visit(triangle(take_lowest(mask)))) {
+      if (!visit(triangle, take_lowest(mask))) {
         return false;
       }
     }
@@ -90,19 +91,21 @@ struct MeshTree : SurfaceTree {
 
   [[nodiscard]] HWY_INLINE const Node& node(Ref ref) const { return nodes[ref]; }
   HWY_INLINE void prefetch(Ref ref) const {
-    const void* leaf = packs + (ref & ~leaf_bit) / width;
-    const void* inner = nodes + (ref & ((ref >> 31U) - 1));
-    prefetch_whole(*static_cast<const Node*>((ref & leaf_bit) != 0 ? leaf : inner));
+    // Chosen by index, since a branch on the kind of child could not be predicted.
+    const std::array starts{reinterpret_cast<const char*>(nodes), reinterpret_cast<const char*>(packs)};
+    const std::array offsets{ref * sizeof(Node), (ref & ~leaf_bit) / width * sizeof(TrianglePack)};
+    prefetch_whole(*reinterpret_cast<const Node*>(starts[ref >> 31U] + offsets[ref >> 31U]));
   }
 };
 
-template <class Probe>
-HWY_INLINE void walk(const MeshData& mesh, Probe& probe, TriangleVisitor visit) {
+template <class Probe, class Visitor>
+HWY_INLINE void walk(const MeshData& mesh, Probe& probe, const Visitor& visit) {
   MeshTree tree{{}, mesh.nodes.data(), mesh.packs.data()};
   traverse(
       tree, 0, probe,
       [&](Ref leaf) HWY_ATTR {
         const TrianglePack& pack = mesh.packs[leaf / width];
+        __builtin_prefetch(&pack.numbers);
         const auto triangle = [&](unsigned lane) { return pack.triangle(lane); };
         return offer(probe, pack, (2U << (leaf % width)) - 1, triangle, visit);
       },
@@ -112,28 +115,36 @@ HWY_INLINE void walk(const MeshData& mesh, Probe& probe, TriangleVisitor visit) 
 // Makes a height field's nodes and leaves as they are visited.
 class FieldTree : public SurfaceTree {
  public:
+  Ref done = no_ref;  // A node that has been walked already, and is now taken as empty.
+
   explicit FieldTree(const FieldData& field) : field_(field) {}
 
   HWY_INLINE const Node& node(Ref ref) {
     const unsigned depth = FieldData::level_of(ref);
     const Cell cell = FieldData::cell_of(ref);
     const FieldData::Level& level = field_.levels[depth];
-    const FieldData::Level& below = field_.levels[depth - 1];
+
     const FieldData::Ranges& ranges =
         level.nodes[(cell.z >> level.shift_z) * level.columns + (cell.x >> level.shift_x)];
     prefetch_under(depth, cell);
     const hn::RebindToUnsigned<Tag> words;
     for (unsigned first = 0; first < width; first += step) {
-      const Floats x = load(level.x, first) + all(static_cast<float>(cell.x));
-      const Floats z = load(level.z, first) + all(static_cast<float>(cell.z));
+      const auto children = hn::Load(words, &level.steps[first]) + hn::Set(words, ref);
+      const auto place = [&](auto tiles) HWY_ATTR {
+        return hn::ConvertTo(tag, hn::BitCast(word_tag, hn::And(tiles, hn::Set(words, FieldData::tile_mask))));
+      };
+      const Floats tile_x = place(children);
+      const Floats tile_z = place(hn::ShiftRight<FieldData::tile_bits>(children));
+      const Floats x = tile_x + tile_x;
+      const Floats z = tile_z + tile_z;
       store(x, node_.rows[0], first);
-      store(x + all(static_cast<float>(1 << below.shift_x)), node_.rows[1], first);
-      store(load(ranges.low, first), node_.rows[2], first);
+      store(x + all(level.child_x), node_.rows[1], first);
+      const Mask seen = hn::RebindMask(tag, children == hn::Set(words, done));
+      store(hn::IfThenElse(seen, all(far_away), load(ranges.low, first)), node_.rows[2], first);
       store(load(ranges.high, first), node_.rows[3], first);
       store(z, node_.rows[4], first);
-      store(z + all(static_cast<float>(1 << below.shift_z)), node_.rows[5], first);
-      const auto start = hn::Set(words, FieldData::ref(depth - 1, cell.x, cell.z));
-      hn::Store(hn::Load(words, level.steps.data() + first) + start, words, node_.children.data() + first);
+      store(z + all(level.child_z), node_.rows[5], first);
+      hn::Store(children, words, &node_.children[first]);
     }
     return node_;
   }
@@ -182,8 +193,7 @@ class FieldTree : public SurfaceTree {
   HWY_INLINE void prefetch_under(unsigned depth, Cell cell) const {
     if (depth == 1) {
       for (std::uint32_t row = 0; row <= 4; ++row) {
-        const float* first = &field_.heights[std::min(cell.z + row, field_.rows - 1) * field_.stride + cell.x];
-        __builtin_prefetch(first);
+        __builtin_prefetch(&field_.heights[(cell.z + row) * field_.stride + cell.x]);
       }
       __builtin_prefetch(&field_.tiles[field_.tile_of(cell)]);
     } else if (depth == 2) {
@@ -202,24 +212,55 @@ class FieldTree : public SurfaceTree {
   TrianglePack pack_;
 };
 
-// Starts from the lowest level on which two nodes by two cover the probe's region, which saves short queries the
-// descent.
-template <class Probe>
-HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit) {
-  const Region region = probe.region();
-  const Quad last{static_cast<float>(field.columns - 2), 0, static_cast<float>(field.rows - 2), 0};
-  const auto cell_at = [&](Quad point) HWY_ATTR {
-    const auto cell = __builtin_convertvector(min(max(point, Quad{}), last), QuadBits);
-    return Cell{static_cast<std::uint32_t>(cell[0]), static_cast<std::uint32_t>(cell[2])};
-  };
-  // A float holds a cell's number to far better than this.
-  const Cell low = cell_at(region.low - 0.02F);
-  const Cell high = cell_at(region.high + 0.02F);
-  const FieldData::Level* level = &field.levels[1];
-  while ((high.x >> level->shift_x) - (low.x >> level->shift_x) > 1 ||
-         (high.z >> level->shift_z) - (low.z >> level->shift_z) > 1) {
-    ++level;
+// The cells under a probe's region.
+struct Footprint {
+  Cell low;
+  Cell high;
+  bool back_x;  // Whether the probe goes from high to low.
+  bool back_z;
+
+  HWY_INLINE Footprint(const FieldData& field, const Region& region)
+      : back_x(region.heading[0] < 0), back_z(region.heading[2] < 0) {
+    const Quad last = quad(field.reach) - 1;
+    const auto cell_at = [&](Quad point) HWY_ATTR {
+      const auto cell = __builtin_convertvector(min(max(point, Quad{}), last), QuadBits);
+      return Cell{static_cast<std::uint32_t>(cell[0]), static_cast<std::uint32_t>(cell[2])};
+    };
+    // A float holds a cell's number to far better than this.
+    low = cell_at(region.low - 0.02F);
+    high = cell_at(region.high + 0.02F);
   }
+
+  // How many of a level's nodes it reaches past the first, along each axis.
+  [[nodiscard]] HWY_INLINE Cell beyond(const FieldData::Level& level) const {
+    return {(high.x >> level.shift_x) - (low.x >> level.shift_x), (high.z >> level.shift_z) - (low.z >> level.shift_z)};
+  }
+  [[nodiscard]] HWY_INLINE unsigned most_beyond(const FieldData::Level& level) const {
+    return std::max(beyond(level).x, beyond(level).z);
+  }
+
+  // The node of a level that lies so many on from where the probe starts.
+  [[nodiscard]] HWY_INLINE Ref node(const FieldData& field, unsigned depth, Cell on) const {
+    const FieldData::Level& level = field.levels[depth];
+    const unsigned x = back_x ? (high.x >> level.shift_x) - on.x : (low.x >> level.shift_x) + on.x;
+    const unsigned z = back_z ? (high.z >> level.shift_z) - on.z : (low.z >> level.shift_z) + on.z;
+    return FieldData::ref(depth, x << level.shift_x, z << level.shift_z);
+  }
+};
+
+// No query descends from the root. A short one starts from the lowest level on which two nodes by two cover it. A long
+// cast starts where it sets out and climbs, since most end nearby.
+template <class Probe, class Visitor>
+HWY_INLINE void walk(const FieldData& field, Probe& probe, const Visitor& visit) {
+  Footprint footprint(field, probe.region());
+  unsigned depth = 1;
+  while (footprint.most_beyond(field.levels[depth]) > 1 && !(Probe::casts && depth > 2)) {
+    ++depth;
+  }
+  const bool climbs = Probe::casts && depth > 2;
+  depth = climbs ? 1 : depth;
+  const Cell last = climbs ? Cell{} : footprint.beyond(field.levels[depth]);
+
   FieldTree tree(field);
   const auto leaf = [&](Ref ref) HWY_ATTR {
     const Cell tile = FieldData::cell_of(ref);
@@ -231,24 +272,24 @@ HWY_INLINE void walk(const FieldData& field, Probe& probe, TriangleVisitor visit
     };
     return offer(probe, tree.pack(tile, flags), mask, triangle, visit);
   };
-  const auto depth = static_cast<unsigned>(level - field.levels.data());
-  const unsigned last_x = (high.x >> level->shift_x) - (low.x >> level->shift_x);
-  const unsigned last_z = (high.z >> level->shift_z) - (low.z >> level->shift_z);
-
-  for (unsigned j = 0; j <= last_z; ++j) {
-    for (unsigned i = 0; i <= last_x; ++i) {
-      const unsigned x = (low.x >> level->shift_x) + (region.heading[0] < 0 ? last_x - i : i);
-      const unsigned z = (low.z >> level->shift_z) + (region.heading[2] < 0 ? last_z - j : j);
-      if (!traverse(tree, FieldData::ref(depth, x << level->shift_x, z << level->shift_z), probe, leaf,
-                    typename Probe::Order())) {
-        return;
-      }
+  for (Cell on{}; on.z <= last.z;) {
+    const Ref start = footprint.node(field, depth, on);
+    if (!traverse(tree, start, probe, leaf, typename Probe::Order())) {
+      return;
+    }
+    if (!climbs) {
+      on = on.x < last.x ? Cell{on.x + 1, on.z} : Cell{0, on.z + 1};
+    } else if (footprint = {field, probe.region()}; footprint.most_beyond(field.levels[depth]) == 0) {
+      return;
+    } else {
+      tree.done = start;
+      ++depth;
     }
   }
 }
 
-template <class Probe>
-HWY_INLINE void walk(const SurfaceData& surface, Probe& probe, TriangleVisitor visit) {
+template <class Probe, class Visitor>
+HWY_INLINE void walk(const SurfaceData& surface, Probe& probe, const Visitor& visit) {
   if (surface.kind == Kind::mesh) {
     walk(static_cast<const MeshData&>(surface), probe, visit);
   } else {
