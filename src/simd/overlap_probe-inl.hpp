@@ -48,7 +48,8 @@ class OverlapProbe : public BoxProbe {
       if (frame_.kind == Kind::hull) {
         by_hull(window, p, point, first);
       } else if (frame_.kind != Kind::box) {
-        by_round(window, p, separator_.way_to(nearest, all(Quad{}), point), first);
+        Floats height = frame_.on_axis(point.y);
+        by_round(window, p, frame_.top > 0 ? separator_.way_to(nearest, all(Quad{}), height) : point, first);
       }
       if constexpr (Keyed) {
         const Vectors axis = tamed(point);
@@ -87,7 +88,7 @@ class OverlapProbe : public BoxProbe {
     if (frame_.kind != Kind::sphere && !window.shut()) {
       const Corners edges = edges_of(p);
       separator_.narrow<Shape>(window, cross(edges[0], edges[1]), p);
-      separator_.by_axis_and_edges<Shape>(window, p, edges);
+      separator_.by_axis_and_edges(window, p, edges);
     }
   }
 
@@ -98,14 +99,7 @@ class OverlapProbe : public BoxProbe {
     if (window.shut()) {
       return;
     }
-    const Quad inverse = 1 / (frame_.size + Quad{0, 0, 0, 1});
-    const Vectors unscaled = point * all(inverse) + all(quad(frame_.hull->centre));
-    Floats height = all(-far_away);
-    for (const auto& [x, y, z, offset] : frame_.hull->rough_planes) {
-      height = hn::Max(height, dot({all(x), all(y), all(z)}, unscaled) - all(offset));
-    }
-    const Quad stretch = abs(inverse) * depth_;
-    if (prove(window, height < all(-stretch[0] - stretch[1] - stretch[2]), first)) {
+    if (prove(window, HullFaces<false>(frame_).hold(point, depth_), first)) {
       separator_.by_hull(window, p, edges, normal);
     }
   }

@@ -86,6 +86,9 @@ class NearestPoints {
 
 // The solid's own frame, about the centre of its bounds.
 struct SolidFrame {
+  // Past this many faces, the box around a hull is the cheaper bound.
+  static constexpr std::size_t max_planes = 256;
+
   FloatPath path{};  // Of the box around the solid, in the surface's coordinates.
   Axes map{};        // Takes those coordinates to this frame,
   Quad shift{};      // followed by this.
@@ -149,8 +152,7 @@ struct SolidFrame {
     against = facing * inverse;
     const Quad stretch = abs(inverse);
     back_face = static_cast<float>(2 * parallel + 4 * test_rounding) * (stretch[0] + stretch[1] + stretch[2]);
-    // Past this many vertices, the box around a hull is the cheaper bound.
-    if (hull != nullptr && hull->vertices.size() > 128) {
+    if (hull != nullptr && hull->rough_planes.size() > max_planes) {
       kind = Kind::box;
     }
   }

@@ -9,7 +9,7 @@
 #define SONDE_SIMD_SOLID_PROBE
 #endif
 
-#include "simd/solid_frame-inl.hpp"
+#include "simd/hull_faces-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
@@ -80,16 +80,12 @@ class Separator {
     }
   }
 
-  // The way from the solid's axis, put at `centre`, to a point of each triangle near it. `to_centre` is
-  // the point nearest to `centre`.
-  [[nodiscard]] HWY_INLINE Vectors way_to(const NearestPoints& nearest, const Vectors& centre,
-                                          const Vectors& to_centre) const {
-    Vectors way = to_centre - centre;
-    if (frame_.top > 0) {
-      way = nearest.to({centre.x, centre.y + frame_.on_axis(way.y), centre.z}) - centre;
-      way.y = way.y - frame_.on_axis(way.y);
-    }
-    return way;
+  // A step toward the nearest points of each triangle and the solid's axis, put at `centre`. It moves `height` along
+  // the axis, and returns the way from there to the triangle.
+  HWY_INLINE Vectors way_to(const NearestPoints& nearest, const Vectors& centre, Floats& height) const {
+    const Vectors way = nearest.to({centre.x, centre.y + height, centre.z}) - centre;
+    height = frame_.on_axis(way.y);
+    return {way.x, way.y - height, way.z};
   }
 
   template <Kind Shape>
@@ -108,10 +104,13 @@ class Separator {
   }
 
   // Across each edge and the axis of a capsule or cylinder.
-  template <Kind Shape>
   HWY_INLINE void by_axis_and_edges(Window<Moving>& window, const Corners& p, const Corners& edges) const {
-    for (const Vectors& edge : edges) {
-      narrow<Shape>(window, {edge.z, hn::Zero(tag), hn::Neg(edge.x)}, p);
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Vectors& edge = edges[i];
+      const Vectors& apex = p[(i + 2) % 3];
+      // The last term stands in for squares that underflow.
+      const Floats length = hn::Sqrt(hn::MulAdd(edge.x, edge.x, hn::MulAdd(edge.z, edge.z, all(1e-36F))));
+      across_edge(window, {edge.z, edge.x, p[i].z, p[i].x, apex.z, apex.x}, length * all(half_[0]), 2, 0);
     }
   }
 
@@ -119,18 +118,7 @@ class Separator {
     if (window.shut()) {
       return;
     }
-    // Its faces, in its unscaled coordinates.
-    const Quad inverse = 1 / (frame_.size + Quad{0, 0, 0, 1});
-    const Vectors centre = all(quad(frame_.hull->centre));
-    const Corners q{p[0] * all(inverse) + centre, p[1] * all(inverse) + centre, p[2] * all(inverse) + centre};
-    const Quad motion = frame_.direction * inverse;
-    const Quad stretch = abs(inverse) * frame_.blur;
-    const float blur = stretch[0] + stretch[1] + stretch[2];
-    for (const auto& [x, y, z, offset] : frame_.hull->rough_planes) {
-      const Vectors axis{all(x), all(y), all(z)};
-      const Floats gap = least(dot(axis, q[0]), dot(axis, q[1]), dot(axis, q[2])) - all(offset + blur);
-      window.narrow(gap, all(far_away), all(1.0F) / dot(axis, all(motion)));
-    }
+    faces_.narrow(window, p);
     for (const Vectors& edge : edges) {
       if (!window.shut()) {
         narrow<Kind::hull>(window, cross(edge, Moving ? all(frame_.direction) : normal), p);
@@ -150,25 +138,29 @@ class Separator {
   }
 
   // Across one of the solid's axes and an edge, in the plane of the other two: the edge runs by (`u`, `v`) from
-  // (`from_u`, `from_v`), and the third corner is at (`apex_u`, `apex_v`).
-  HWY_INLINE void across_edge(Window<Moving>& window, const std::array<Floats, 6>& in_plane, int axis_u,
+  // (`from_u`, `from_v`), and the third corner is at (`apex_u`, `apex_v`). `radius` is the solid's, times that length.
+  HWY_INLINE void across_edge(Window<Moving>& window, const std::array<Floats, 6>& in_plane, Floats radius, int axis_u,
                               int axis_v) const {
     const auto& [u, v, from_u, from_v, apex_u, apex_v] = in_plane;
     const Floats edge = hn::MulSub(v, from_u, u * from_v);
     const Floats apex = hn::MulSub(v, apex_u, u * apex_v);
-    const Floats radius =
-        hn::MulAdd(hn::Abs(v), all(half_[axis_u]), hn::MulAdd(hn::Abs(u), all(half_[axis_v]), all(1e-30F)));
+
     const Floats speed = hn::MulSub(v, all(frame_.direction[axis_u]), u * all(frame_.direction[axis_v]));
     window.narrow(hn::Min(edge, apex) - radius, hn::Max(edge, apex) + radius, all(1.0F) / speed);
   }
 
   HWY_INLINE void by_box_edges(Window<Moving>& window, const Corners& p, const Corners& edges) const {
+    const auto across = [&](const std::array<Floats, 6>& in_plane, int axis_u, int axis_v) HWY_ATTR {
+      const Floats radius = hn::MulAdd(hn::Abs(in_plane[1]), all(half_[axis_u]),
+                                       hn::MulAdd(hn::Abs(in_plane[0]), all(half_[axis_v]), all(1e-30F)));
+      across_edge(window, in_plane, radius, axis_u, axis_v);
+    };
     for (std::size_t i = 0; i < 3; ++i) {
       const Vectors& edge = edges[i];
       const Vectors& apex = p[(i + 2) % 3];
-      across_edge(window, {edge.y, edge.z, p[i].y, p[i].z, apex.y, apex.z}, 1, 2);
-      across_edge(window, {edge.z, edge.x, p[i].z, p[i].x, apex.z, apex.x}, 2, 0);
-      across_edge(window, {edge.x, edge.y, p[i].x, p[i].y, apex.x, apex.y}, 0, 1);
+      across({edge.y, edge.z, p[i].y, p[i].z, apex.y, apex.z}, 1, 2);
+      across({edge.z, edge.x, p[i].z, p[i].x, apex.z, apex.x}, 2, 0);
+      across({edge.x, edge.y, p[i].x, p[i].y, apex.x, apex.y}, 0, 1);
     }
   }
 
@@ -179,18 +171,23 @@ class Separator {
       return;
     }
     if (frame_.top > 0) {
-      by_axis_and_edges<Shape>(window, p, edges);
+      by_axis_and_edges(window, p, edges);
     }
     const NearestPoints nearest(p);
+    const auto centre = [&]() HWY_ATTR { return all(frame_.direction) * hn::Min(window.enter, window.leave); };
+    Floats height = hn::Zero(tag);
+    if (frame_.top > 0) {
+      way_to(nearest, centre(), height);
+    }
     for (int round = 0; round < 2; ++round) {
-      const Vectors centre = all(frame_.direction) * hn::Min(window.enter, window.leave);
-      narrow<Shape>(window, way_to(nearest, centre, nearest.to(centre)), p);
+      narrow<Shape>(window, way_to(nearest, centre(), height), p);
     }
   }
 
   const SolidFrame& frame_;
   Quad half_;  // With the blur.
   Quad pace_;
+  mutable HullFaces<Moving> faces_{frame_};
 };
 
 class SweepProbe : public CastProbe {

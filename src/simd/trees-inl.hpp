@@ -212,40 +212,45 @@ class FieldTree : public SurfaceTree {
   TrianglePack pack_;
 };
 
-// The cells under a probe's region.
-struct Footprint {
-  Cell low;
-  Cell high;
-  bool back_x;  // Whether the probe goes from high to low.
-  bool back_z;
-
-  HWY_INLINE Footprint(const FieldData& field, const Region& region)
-      : back_x(region.heading[0] < 0), back_z(region.heading[2] < 0) {
-    const Quad last = quad(field.reach) - 1;
+// The cells under a probe's region. Directions are arithmetic, since branches on them could not be predicted.
+class Footprint {
+ public:
+  HWY_INLINE Footprint(const FieldData& field, const Region& region) : sense_((region.heading < 0) | 1) {
     const auto cell_at = [&](Quad point) HWY_ATTR {
-      const auto cell = __builtin_convertvector(min(max(point, Quad{}), last), QuadBits);
-      return Cell{static_cast<std::uint32_t>(cell[0]), static_cast<std::uint32_t>(cell[2])};
+      return __builtin_convertvector(min(max(point, Quad{}), quad(field.reach) - 1), QuadBits);
     };
     // A float holds a cell's number to far better than this.
-    low = cell_at(region.low - 0.02F);
-    high = cell_at(region.high + 0.02F);
+    const QuadBits low = cell_at(region.low - 0.02F);
+    const QuadBits high = cell_at(region.high + 0.02F);
+    from_ = sense_ < 0 ? high : low;
+    to_ = sense_ < 0 ? low : high;
   }
 
   // How many of a level's nodes it reaches past the first, along each axis.
   [[nodiscard]] HWY_INLINE Cell beyond(const FieldData::Level& level) const {
-    return {(high.x >> level.shift_x) - (low.x >> level.shift_x), (high.z >> level.shift_z) - (low.z >> level.shift_z)};
+    const auto along = [&](int axis, unsigned shift) {
+      return static_cast<std::uint32_t>(std::abs((to_[axis] >> shift) - (from_[axis] >> shift)));
+    };
+    return {along(0, level.shift_x), along(2, level.shift_z)};
   }
-  [[nodiscard]] HWY_INLINE unsigned most_beyond(const FieldData::Level& level) const {
-    return std::max(beyond(level).x, beyond(level).z);
+  // For `most` of 0 or 1.
+  [[nodiscard]] HWY_INLINE bool reaches_over(unsigned most, const FieldData::Level& level) const {
+    return (beyond(level).x | beyond(level).z) > most;
   }
 
   // The node of a level that lies so many on from where the probe starts.
   [[nodiscard]] HWY_INLINE Ref node(const FieldData& field, unsigned depth, Cell on) const {
+    const auto along = [&](int axis, unsigned shift, std::uint32_t nodes) {
+      return static_cast<std::uint32_t>((from_[axis] >> shift) + sense_[axis] * static_cast<int>(nodes)) << shift;
+    };
     const FieldData::Level& level = field.levels[depth];
-    const unsigned x = back_x ? (high.x >> level.shift_x) - on.x : (low.x >> level.shift_x) + on.x;
-    const unsigned z = back_z ? (high.z >> level.shift_z) - on.z : (low.z >> level.shift_z) + on.z;
-    return FieldData::ref(depth, x << level.shift_x, z << level.shift_z);
+    return FieldData::ref(depth, along(0, level.shift_x, on.x), along(2, level.shift_z, on.z));
   }
+
+ private:
+  QuadBits sense_;  // 1 or -1.
+  QuadBits from_;
+  QuadBits to_;
 };
 
 // No query descends from the root. A short one starts from the lowest level on which two nodes by two cover it. A long
@@ -254,7 +259,7 @@ template <class Probe, class Visitor>
 HWY_INLINE void walk(const FieldData& field, Probe& probe, const Visitor& visit) {
   Footprint footprint(field, probe.region());
   unsigned depth = 1;
-  while (footprint.most_beyond(field.levels[depth]) > 1 && !(Probe::casts && depth > 2)) {
+  while (footprint.reaches_over(1, field.levels[depth]) && !(Probe::casts && depth > 2)) {
     ++depth;
   }
   const bool climbs = Probe::casts && depth > 2;
@@ -272,14 +277,15 @@ HWY_INLINE void walk(const FieldData& field, Probe& probe, const Visitor& visit)
     };
     return offer(probe, tree.pack(tile, flags), mask, triangle, visit);
   };
+
   for (Cell on{}; on.z <= last.z;) {
     const Ref start = footprint.node(field, depth, on);
     if (!traverse(tree, start, probe, leaf, typename Probe::Order())) {
       return;
     }
     if (!climbs) {
-      on = on.x < last.x ? Cell{on.x + 1, on.z} : Cell{0, on.z + 1};
-    } else if (footprint = {field, probe.region()}; footprint.most_beyond(field.levels[depth]) == 0) {
+      on = {on.x ^ last.x, on.z + (on.x == last.x ? 1 : 0)};
+    } else if (footprint = {field, probe.region()}; !footprint.reaches_over(0, field.levels[depth])) {
       return;
     } else {
       tree.done = start;

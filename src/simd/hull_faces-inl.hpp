@@ -1,0 +1,99 @@
+// The faces of a query's hull as separating planes.
+#if defined(SONDE_SIMD_HULL_FACES) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_HULL_FACES
+#undef SONDE_SIMD_HULL_FACES
+#else
+#define SONDE_SIMD_HULL_FACES
+#endif
+
+#include "simd/solid_frame-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+
+// Works in the hull's unscaled coordinates.
+template <bool Moving>
+class HullFaces {
+ public:
+  HWY_INLINE explicit HullFaces(const SolidFrame& frame) : frame_(frame) {}
+
+  // Whether points of the solid's frame lie more than `depth` inside.
+  [[nodiscard]] HWY_INLINE Mask hold(const Vectors& point, float depth) const {
+    const Vectors own = unscaled(point);
+    Floats highest = all(-far_away);
+    for (const Plane& plane : frame_.hull->rough_planes) {
+      highest = hn::Max(highest, height(plane, own));
+    }
+    return highest < all(-unscaled(depth));
+  }
+
+  HWY_INLINE void narrow(Window<Moving>& window, const Corners& p) {
+    const Corners own{unscaled(p[0]), unscaled(p[1]), unscaled(p[2])};
+    const std::span<const Plane> planes = frame_.hull->rough_planes;
+    if constexpr (Moving) {
+      if (!is_paced_) {
+        pace();
+      }
+      window.enter = hn::Max(window.enter, widest_gap(std::span(paced_).first(leading_), own));
+      if (!window.shut()) {
+        const Floats gap = widest_gap(std::span(paced_).first(planes.size()).subspan(leading_), own);
+        window.leave = hn::Min(window.leave, hn::Neg(gap));
+      }
+    } else {
+      window.enter = hn::Max(window.enter, widest_gap(planes, own) - all(unscaled(frame_.blur)));
+    }
+  }
+
+ private:
+  using Plane = std::array<float, 4>;
+
+  [[nodiscard]] HWY_INLINE Quad inverse() const { return 1 / (frame_.size + Quad{0, 0, 0, 1}); }
+  [[nodiscard]] HWY_INLINE Vectors unscaled(const Vectors& point) const {
+    return times_less(point, all(inverse()), all(-quad(frame_.hull->centre)));
+  }
+  // The most that a length can become.
+  [[nodiscard]] HWY_INLINE float unscaled(float length) const {
+    const Quad stretch = abs(inverse()) * length;
+    return stretch[0] + stretch[1] + stretch[2];
+  }
+
+  static HWY_INLINE Floats height(const Plane& plane, const Vectors& point) {
+    const Floats first = hn::MulSub(all(plane[0]), point.x, all(plane[3]));
+    return hn::MulAdd(all(plane[2]), point.z, hn::MulAdd(all(plane[1]), point.y, first));
+  }
+
+  static HWY_INLINE Floats widest_gap(std::span<const Plane> planes, const Corners& p) {
+    Floats gap = all(-far_away);
+    for (const Plane& plane : planes) {
+      gap = hn::Max(gap, least(height(plane, p[0]), height(plane, p[1]), height(plane, p[2])));
+    }
+    return gap;
+  }
+
+  // Divides each plane by the speed at which it moves, so that a height above it is a time. Those that lead come first.
+  HWY_NOINLINE void pace() {
+    const Quad motion = frame_.direction * inverse();
+    const Quad blur{0, 0, 0, unscaled(frame_.blur)};
+    std::size_t trailing = frame_.hull->rough_planes.size();
+    for (const Plane& plane : frame_.hull->rough_planes) {
+      const float speed = plane[0] * motion[0] + plane[1] * motion[1] + plane[2] * motion[2];
+      const std::size_t leads = speed > 0 ? 1 : 0;
+      trailing -= 1 - leads;
+      // A plane that all but stands still is taken to move far less than the blur allows for.
+      paced_[leads != 0 ? leading_ : trailing] =
+          std::bit_cast<Plane>((std::bit_cast<Quad>(plane) + blur) / (std::abs(speed) + 1e-18F));
+      leading_ += leads;
+    }
+    is_paced_ = true;
+  }
+
+  const SolidFrame& frame_;
+  bool is_paced_ = false;
+  std::size_t leading_ = 0;
+  std::array<Plane, Moving ? SolidFrame::max_planes : 0> paced_;
+};
+
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
