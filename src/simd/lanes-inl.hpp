@@ -114,6 +114,10 @@ HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
   return hn::MulAdd(a.z, b.z, hn::MulAdd(a.y, b.y, a.x * b.x));
 }
 
+HWY_INLINE Vectors clamp(const Vectors& v, const Vectors& low, const Vectors& high) {
+  return {clamp(v.x, low.x, high.x), clamp(v.y, low.y, high.y), clamp(v.z, low.z, high.z)};
+}
+
 HWY_INLINE Floats length(const Vectors& v) { return hn::Sqrt(dot(v, v)); }
 
 // How far a point is outside a box on each axis, from how far it is below the low side and above the high one.

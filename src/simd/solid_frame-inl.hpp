@@ -100,6 +100,7 @@ struct SolidFrame {
   float blur = 0;        // The margin, and the most that a mapped corner can be out.
   float top = 0;         // Half the length of a round solid's axis.
   Quad surface_scale{};  // With no signs.
+  Quad spine{};          // The solid's Y, in the surface's coordinates.
   float radius = 0;      // Around the core of a sphere or capsule.
   bool drops_backs = false;
   Kind kind;
@@ -149,6 +150,7 @@ struct SolidFrame {
     map = {back[0] * scale[0], back[1] * scale[1], back[2] * scale[2]};
     shift = -(back * position) - centre;
     direction = back * motion;
+    spine = turn[1] * inverse;
     against = facing * inverse;
     const Quad stretch = abs(inverse);
     back_face = static_cast<float>(2 * parallel + 4 * test_rounding) * (stretch[0] + stretch[1] + stretch[2]);

@@ -40,19 +40,39 @@ class Separator {
 
   // For a box in the surface's coordinates.
   HWY_INLINE void by_box(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
+    if (frame_.kind == Kind::sphere) {
+      close_in<Kind::sphere>(window, low, high, hn::Zero(tag));
+      return;
+    }
     const Vectors half = (high - low) * all(0.5F);
     const Vectors centre = frame_.mapped(low + half);
-    if (frame_.kind != Kind::sphere) {
-      const Vectors turned = HWY_NAMESPACE::mapped(abs(frame_.map), half, all(Quad{}));
-      by_own_axes(window, centre - turned, centre + turned);
+    const Vectors turned = HWY_NAMESPACE::mapped(abs(frame_.map), half, all(Quad{}));
+    by_own_axes(window, centre - turned, centre + turned);
+    if (frame_.kind == Kind::capsule) {
+      close_in<Kind::capsule>(window, low, high,
+                              frame_.on_axis(hn::NegMulAdd(all(frame_.direction[1]), window.enter, centre.y)));
     }
-    if (frame_.kind == Kind::sphere || frame_.kind == Kind::capsule) {
-      const Vectors axis = tamed(from_core(centre, window));
-      const Axes& map = frame_.map;
-      const Floats radius =
-          dot(abs(Vectors{dot(axis, all(map[0])), dot(axis, all(map[1])), dot(axis, all(map[2]))}), half);
-      narrow<Kind::capsule>(window, axis, dot(axis, centre) - radius, dot(axis, centre) + radius);
+  }
+
+  // Moves a round solid up to the plane that faces it at the box's point nearest to its axis at `height`.
+  template <Kind Shape>
+  HWY_INLINE void close_in(Window<Moving>& window, const Vectors& low, const Vectors& high, Floats height) const {
+    const Vectors scale = all(frame_.surface_scale);
+    Vectors position = along(all(frame_.path.origin), all(frame_.path.direction), window.enter);
+    if constexpr (Shape == Kind::capsule) {
+      position = along(position, all(frame_.spine), height);
     }
+    const Vectors way = (clamp(position, low, high) - position) * scale;
+    const Floats distance = length(way);
+    Floats gap = distance * (distance - all(frame_.radius + frame_.blur));
+    if constexpr (Shape == Kind::capsule) {
+      const Floats lean = dot(way, all(frame_.spine * frame_.surface_scale));
+      gap = hn::NegMulAdd(hn::Abs(lean), all(frame_.top), hn::MulAdd(lean, height, gap));
+    }
+    // Rounding must not make the speed too low.
+    const Floats speed =
+        hn::MulAdd(distance, all(test_rounding), dot(way, all(frame_.path.direction * frame_.surface_scale)));
+    window.enter = window.enter + hn::Max(gap, hn::Zero(tag)) / hn::Max(speed, all(1e-30F));
   }
 
   // A test of all lanes costs less than a mispredicted branch, so there are few ways out early.
@@ -127,16 +147,6 @@ class Separator {
   }
 
  private:
-  // The way to `point` from the solid's axis, at about the time when that is shortest within the window.
-  [[nodiscard]] HWY_INLINE Vectors from_core(const Vectors& point, const Window<Moving>& window) const {
-    const Quad direction = frame_.direction;
-    const Floats height = frame_.on_axis(hn::NegMulAdd(all(direction[1]), window.enter, point.y));
-    const Floats time = hn::NegMulAdd(all(direction[1]), height, dot(point, all(direction)));
-    Vectors way = along(point, all(-direction), clamp(time, window.enter, window.leave));
-    way.y = way.y - frame_.on_axis(way.y);
-    return way;
-  }
-
   // Across one of the solid's axes and an edge, in the plane of the other two: the edge runs by (`u`, `v`) from
   // (`from_u`, `from_v`), and the third corner is at (`apex_u`, `apex_v`). `radius` is the solid's, times that length.
   HWY_INLINE void across_edge(Window<Moving>& window, const std::array<Floats, 6>& in_plane, Floats radius, int axis_u,
