@@ -68,7 +68,7 @@ class Cast {
       if (normal.z < 0 && height / normal.z > bound.distance) {
         bound = {height / normal.z, normal};
       }
-      if (step == max_steps || !(rounded_ ? roll_onto(corner) : pivot(corner))) {
+      if (step == max_steps || !advance(corner)) {
         // Short of an answer, the lower bound errs toward a hit.
         if (gap > tolerance_ && (step == max_steps || ties_ > max_ties)) {
           return contact(bound.distance, bound.normal);
@@ -101,6 +101,20 @@ class Cast {
   [[nodiscard]] Contact contact(double time, const dvec3& normal) const {
     const dmat3 on_target(corners_[0].on_target, corners_[1].on_target, corners_[2].on_target);
     return {time, frame_ * normal, frame_ * (on_target * entry_.weights + normal * target_.radius)};
+  }
+
+  // Moves the simplex toward a support point, if it can.
+  bool advance(const Corner& corner) {
+    if (!rounded_) {
+      return pivot(corner);
+    }
+    if (roll_onto(corner)) {
+      return true;
+    }
+    // Rounding may have picked the far end of a cylinder's side, toward which no step gains. A tilt picks the near one.
+    const dvec3 back = corners_[0].point - corner.point;
+    const Corner nearer = support(entry_.normal + back / largest(back) * 1e-8);
+    return nearer.point != corner.point && !is_known(nearer) && roll_onto(nearer);
   }
 
   // Whether the line is more than `depth` inside the plane through `point`; `depth` may be negative.

@@ -35,6 +35,19 @@ TEST(RoundedInput, ADirectionWithADenormalPartIsAlongTheFloor) {
   });
 }
 
+// The normal's part along the axis is rounding, which makes either end of the side the farthest point.
+TEST(RoundedInput, ASmallBallLevelWithTheEndOfALargeCylinderMeetsItsRim) {
+  Scene scene;
+  scene.add({.pose = {{-64, 256, 64}, {1, 0, 0, 1}}, .shapes = {{Cylinder{128, 64}, {{0, 192, -256}}}}});
+  const double radius = 0.005859375;
+  const Vec3 along = unit({-1, -1, 0});
+  const Vec3 tangent_point = Vec3{-64, 512, 192} + Vec3{-along.y, along.x, 0} * 128;
+  const double lead = std::sqrt(radius * (256 + radius));
+  for (double run = 0.01; run < 200; run *= 1.1) {
+    EXPECT_TRUE(hits_at(scene.sweep(moving(Sphere{radius}, tangent_point - along * (lead + run), along)), run));
+  }
+}
+
 TEST(Seams, ARayThatStartsBetweenTwoClosedMeshesHitsThem) {
   Scene scene;
   const TriangleMesh tile = cube_soup(1).mesh();
