@@ -180,6 +180,54 @@ TEST(Scenes, RaysAtEdgesAndVerticesCrossAClosedMeshOnce) {
   });
 }
 
+// The two have different trees, and a wide field has several levels.
+TEST(Scenes, AHeightFieldAnswersAsTheMeshOfItsTriangles) {
+  for_all(40, [](Trial& trial) {
+    Dice& dice = trial.dice;
+    HeightGrid grid{.columns = 2 + dice.below(150), .rows = 2 + dice.below(150), .flip_all = dice.one_in(4)};
+    const double relief = dice.power_of_two(-8, 2);
+    for (std::uint32_t i = 0; i < grid.columns * grid.rows; ++i) {
+      grid.heights.push_back(narrow(dice.offset(dice.one_in(50) ? 8 * relief : relief)).y);
+      if (i % 16 == 1 && grid.columns * grid.rows > 100) {
+        (dice.one_in(2) ? grid.holes : grid.flipped)
+            .push_back({dice.below(grid.columns - 1), dice.below(grid.rows - 1)});
+      }
+    }
+    const HeightField heights = field_of(grid);
+    Soup soup;
+    for (const Triangle& triangle : heights.triangles()) {
+      const auto first = static_cast<std::uint32_t>(soup.vertices.size());
+      soup.vertices.insert(soup.vertices.end(), triangle.vertices.begin(), triangle.vertices.end());
+      soup.triangles.push_back({first, first + 1, first + 2});
+    }
+    const double cell = trial.target_size;
+    const Vec3 axis = dice.direction();
+    const Shape field{heights, {trial.origin, Quat::about(axis, dice.below(3))}, dice.scale() * cell};
+    const Shape mesh{soup.mesh(), field.pose, field.scale};
+    const auto place = [&] {
+      const Vec3 at{dice.between(-4, grid.columns + 4), dice.offset(4 * relief).y, dice.between(-4, grid.rows + 4)};
+      return trial.origin +
+             field.pose.rotation * Vec3{at.x * field.scale.x, at.y * field.scale.y, at.z * field.scale.z};
+    };
+    const auto agree = [&](const Result<Hit>& on_field, const Result<Hit>& on_mesh, const auto& query) {
+      const auto distance = [](const Result<Hit>& hit) { return hit ? hit->distance : unlimited; };
+      require(distance(asked(on_field)) == distance(asked(on_mesh)), on_field, " against ", on_mesh, "\nby ", query);
+    };
+    for (int i = 0; i < 100; ++i) {
+      const Vec3 start = place();
+      const Ray ray{start, dice.one_in(2) ? dice.direction() : place() - start, dice.one_in(2) ? unlimited : 8 * cell};
+      const Filter filter{.both_sides = dice.one_in(2), .mtd = false};
+      const Kind kind = dice.convex_kind();
+      const Volume volume = dice.volume(kind, cell * dice.power_of_two(-3, 2), start);
+      const Sweep cast = sweep_of(volume, ray.direction, ray.max_distance);
+      agree(raycast(field, ray, filter), raycast(mesh, ray, filter), ray);
+      agree(sweep(field, cast, filter), sweep(mesh, cast, filter), cast);
+      agree(closest_point(field, {start}), closest_point(mesh, {start}), start);
+      require(!asked(overlap(field, volume)) == !asked(overlap(mesh, volume)), "overlaps differ for ", volume);
+    }
+  });
+}
+
 TEST(Scenes, ThePushOutOfRollingGroundFreesTheShape) {
   for_all(2000, [](Trial& trial) {
     Dice& dice = trial.dice;
