@@ -139,6 +139,8 @@ void Simulation::finishStep() {
     const auto signal = std::move(news_.front());
     news_.pop_front();
     signal();
+    // A body that a handler took out of this world is in no later report.
+    SceneMember::sendChanges();
   }
   forEach(raycasters_, [this](Raycaster& raycaster) {
     SceneMember::sendChanges();

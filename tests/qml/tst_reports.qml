@@ -107,4 +107,17 @@ SceneCase {
         step(2);
         compare(trigger.collisionCount, 1);
     }
+
+    function test_aBodyThatAHandlerTakesAwayIsNotReported_data() {
+        return [{ tag: "its parent", act: body => body.parent = null }, { tag: "the scene", act: () => world.scene = null }];
+    }
+
+    function test_aBodyThatAHandlerTakesAwayIsNotReported(row) {
+        const trigger = box("TriggerBody");
+        const [first, second] = Array.from([0, 1], () => box("StaticRigidBody", "sendTriggerReports: true"));
+        const entries = record(trigger.bodyEntered);
+        trigger.bodyEntered.connect(() => row.act(second));
+        step(3);
+        same(entries, [[first]]);
+    }
 }
