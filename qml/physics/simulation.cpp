@@ -211,13 +211,16 @@ void Simulation::queue(const ContactEvent& event) {
   }
 }
 
-// A stay counts as much as a beginning, so that the flags may change while a body is inside.
+// The flags are read as a body enters, so that whoever is told of an entry is told of the exit, and nobody else.
 void Simulation::tell(const TriggerEvent& event) {
   const std::pair pair(event.trigger, event.other);
   const Visit before = visits_[pair];
   Visit now;
   PhysicsNode* body = nodeOf(event.other);
   if (event.phase != PairPhase::end && body && body->isSimulated() && nodeOf(event.trigger)) {
+    if (before.body) {
+      return;
+    }
     now = {static_cast<TriggerBody*>(nodeOf(event.trigger)), body, body->sendTriggerReports(),
            body->receiveTriggerReports()};
     visits_[pair] = now;
@@ -228,7 +231,7 @@ void Simulation::tell(const TriggerEvent& event) {
   if (now.trigger && now.counted != before.counted) {
     now.trigger->count(now.body, now.counted);
   }
-  if (now.trigger && now.body && now.told != before.told && now.body->receiveTriggerReports()) {
+  if (now.trigger && now.body && now.told != before.told) {
     Q_EMIT now.told ? now.body->enteredTriggerBody(now.trigger) : now.body->exitedTriggerBody(now.trigger);
   }
 }

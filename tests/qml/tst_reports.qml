@@ -68,7 +68,6 @@ SceneCase {
     function test_theCountNeverKeepsABody_data() {
         return [{ tag: "destroyed", act: body => destroyNow(body), exits: 0 },
                 { tag: "out of the scene", act: body => body.parent = null, exits: 1 },
-                { tag: "stops sending", act: body => body.sendTriggerReports = false, exits: 1 },
                 { tag: "not simulated", act: body => body.simulationEnabled = false, exits: 1 },
                 { tag: "ignores the group", act: body => body.filterIgnoreGroups = 1, exits: 1 },
                 { tag: "no scene", act: () => world.scene = null, exits: 1 }];
@@ -119,5 +118,23 @@ SceneCase {
         trigger.bodyEntered.connect(() => row.act(second));
         step(3);
         same(entries, [[first]]);
+    }
+
+    function test_triggerFlagsCountAsABodyEnters_data() {
+        return [{ tag: "turned off inside", asks: true, count: 1 }, { tag: "turned on inside", asks: false, count: 0 }];
+    }
+
+    function test_triggerFlagsCountAsABodyEnters(row) {
+        const trigger = box("TriggerBody");
+        const body = box("StaticRigidBody", `sendTriggerReports: ${row.asks}; receiveTriggerReports: sendTriggerReports`);
+        const logs = Array.from([trigger.bodyEntered, body.enteredTriggerBody, trigger.bodyExited, body.exitedTriggerBody], record);
+        const counts = () => [trigger.collisionCount, ...logs.map(log => log.length)];
+        step(2);
+        body.sendTriggerReports = !row.asks;
+        step(2);
+        same(counts(), [row.count, row.count, row.count, 0, 0]);
+        body.x = 500;
+        step(2);
+        same(counts(), [0, row.count, row.count, row.count, row.count]);
     }
 }
