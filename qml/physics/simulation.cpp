@@ -238,9 +238,9 @@ void Simulation::tell(const TriggerEvent& event) {
 
 void Simulation::tell(const CharacterEvent& event) const {
   auto* character = static_cast<CharacterController*>(nodeOf(event.character));
-  if (character && character->enableShapeHitCallback() && nodeOf(event.other)) {
-    Q_EMIT character->shapeHit(nodeOf(event.other), toQt(event.hit.position), toQt(event.impulse),
-                               toQt(event.hit.normal));
+  PhysicsNode* body = nodeOf(event.other);
+  if (character && character->enableShapeHitCallback() && body && body->type() != BodyType::character) {
+    Q_EMIT character->shapeHit(body, toQt(event.hit.position), toQt(event.impulse), toQt(event.hit.normal));
   }
 }
 

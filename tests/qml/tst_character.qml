@@ -97,4 +97,12 @@ SceneCase {
         step(2);
         same([character.y, drop().body], [0, null]);
     }
+
+    function test_anotherCharacterIsNoShapeHit() {
+        walker("x: 60");
+        const character = walker("movement.x: 200; enableShapeHitCallback: true");
+        const hits = record(character.shapeHit);
+        step(10);
+        same([character.collisions, hits.length], [CharacterController.Side, 0]);
+    }
 }
