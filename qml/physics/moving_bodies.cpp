@@ -281,6 +281,10 @@ void CharacterController::send(unsigned changes) {
     character.step_height = std::get<Capsule>(part.shape.geometry).half_height * std::abs(part.shape.scale.y) / 2;
   }
   World& world = simulation()->world();
+  // Losing its gravity ends a fall, which is how a character takes hold of a ladder.
+  if (gravity().isNull()) {
+    check(world.set_linear_velocity(entity(), {}));
+  }
   check(world.set_character(entity(), character));
   check(world.set_movement(entity(), placementOf(this).pose.rotation * toSonde(movement())));
 }

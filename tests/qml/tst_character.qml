@@ -105,4 +105,13 @@ SceneCase {
         step(10);
         same([character.collisions, hits.length], [CharacterController.Side, 0]);
     }
+
+    function test_withoutGravityItStopsFalling() {
+        const character = walker("gravity.y: -981");
+        step(10);
+        const height = character.y;
+        character.gravity.y = 0;
+        step(5);
+        compare(character.y, height);
+    }
 }
