@@ -31,6 +31,7 @@ inline constexpr Range size{0, largest, "finite, and 0 or more"};
 inline constexpr Range positive{std::numeric_limits<float>::min(), largest, "finite, and more than 0"};
 inline constexpr Range distance{0, std::numeric_limits<double>::infinity(), "0 or more"};
 inline constexpr Range lengthUnit{1e-4, 1e4, "from 0.0001 to 10000"};
+inline constexpr Range slope{0, 90, "from 0 to 90"};
 inline constexpr Range group{0, 31, "from 0 to 31"};
 inline constexpr Range divisions{0, 1024, "from 0 to 1024"};
 }  // namespace range

@@ -1,5 +1,6 @@
 #include "moving_bodies.hpp"
 
+#include <QtMath>
 #include <algorithm>
 
 #include "simulation.hpp"
@@ -11,6 +12,8 @@ namespace {
 constexpr double immovableMass = 1e12;
 // What Qt's bodies have, so that a ball rolls to a stop.
 constexpr double angularDamping = 0.05;
+// In degrees. An upright wall is never ground.
+constexpr double steepestSlope = 89;
 
 Axes axesOf(int locks) {
   return {(locks & DynamicRigidBody::LockX) != 0, (locks & DynamicRigidBody::LockY) != 0,
@@ -276,9 +279,14 @@ void CharacterController::send(unsigned changes) {
   if (!entity()) {
     return;
   }
-  Character character{.gravity = toSonde(gravity()), .mid_air_control = midAirControl()};
+  Character character{.max_slope = qDegreesToRadians(std::min(slopeLimit(), steepestSlope)),
+                      .gravity = toSonde(gravity()),
+                      .mid_air_control = midAirControl()};
   for (const Part& part : parts()) {
     character.step_height = std::get<Capsule>(part.shape.geometry).half_height * std::abs(part.shape.scale.y) / 2;
+  }
+  if (maximumStepHeight() >= 0) {
+    character.step_height = maximumStepHeight();
   }
   World& world = simulation()->world();
   // Losing its gravity ends a fall, which is how a character takes hold of a ladder.

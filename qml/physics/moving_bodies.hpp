@@ -117,6 +117,8 @@ class CharacterController : public sonde::qml::MovingBody {
   Q_PROPERTY(int collisions READ collisions NOTIFY collisionsChanged)
   SONDE_PROPERTY(QVector3D, movement, 0, 0, 0)
   SONDE_PROPERTY(QVector3D, gravity, 0, 0, 0)
+  SONDE_PROPERTY(double, maximumStepHeight, -1)
+  SONDE_PROPERTY_IN(slope, double, slopeLimit, 45)
   SONDE_PROPERTY(bool, midAirControl, true)
   SONDE_PROPERTY(bool, enableShapeHitCallback, false)
 

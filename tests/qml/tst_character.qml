@@ -114,4 +114,28 @@ SceneCase {
         step(5);
         compare(character.y, height);
     }
+
+    function test_maximumStepHeight_data() {
+        return [{ tag: "more", limit: 50, ledge: 45, y: 125 }, { tag: "none", limit: 0, ledge: 15, y: 80 }];
+    }
+
+    function test_maximumStepHeight(row) {
+        floor();
+        box("StaticRigidBody", `x: 300; y: ${row.ledge - 50}; scale.x: 5`);
+        const character = walker(`movement.x: 200; gravity.y: -981; maximumStepHeight: ${row.limit}`);
+        step(30);
+        near(character.y, row.y, 0.5);
+    }
+
+    function test_slopeLimit_data() {
+        return [{ tag: "50", climbs: false }, { tag: "60", climbs: true }, { tag: "90", climbs: true }];
+    }
+
+    function test_slopeLimit(row) {
+        floor();
+        box("StaticRigidBody", "x: 150; eulerRotation.z: 55; scale.x: 20");
+        const character = walker(`movement.x: 300; gravity.y: -981; slopeLimit: ${row.tag}`);
+        step(40);
+        compare(character.y > 150, row.climbs);
+    }
 }
