@@ -78,7 +78,7 @@ Physics DynamicRigidBody::physics() {
   physics.angular_damping = angularDamping;
   physics.linear_locks = axesOf(linearAxisLock());
   physics.angular_locks = axesOf(angularAxisLock());
-  physics.continuous = world.bodies.continuous;
+  physics.continuous = world.bodies.continuous || ccd() != None;
   physics.report_static_contacts = world.bodies.reportStatic;
   physics.report_kinematic_contacts = world.bodies.reportKinematic;
   return physics;

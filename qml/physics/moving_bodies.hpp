@@ -38,11 +38,15 @@ class DynamicRigidBody : public sonde::qml::MovingBody {
   Q_ENUM(MassMode)
   enum AxisLock : int { LockNone = 0, LockX = 1, LockY = 2, LockZ = 4 };
   Q_ENUM(AxisLock)
+  /// Both kinds sweep the body.
+  enum CCDType { None, SpeculativeCCD, SweepBasedCCD };
+  Q_ENUM(CCDType)
 
  private:
   SONDE_PROPERTY(MassMode, massMode, DefaultDensity)
   SONDE_PROPERTY_IN(size, double, mass, 1)
   SONDE_PROPERTY_IN(positive, double, density, 0.001)
+  SONDE_PROPERTY(CCDType, ccd, None)
   SONDE_PROPERTY(bool, isKinematic, false)
   SONDE_PROPERTY(bool, gravityEnabled, true)
   SONDE_PROPERTY(AxisLock, linearAxisLock, LockNone)

@@ -256,12 +256,18 @@ SceneCase {
         verify(ghost.y < 0 && other.y > 45 && above.y < 100, `${ghost.y} ${other.y} ${above.y}`);
     }
 
-    function test_continuousCollision() {
-        world.enableCCD = true;
+    function test_continuousCollision_data() {
+        return [{ tag: "None", all: false, stopped: false }, { tag: "None, but enableCCD", all: true, stopped: true },
+                { tag: "SpeculativeCCD", all: false, stopped: true }, { tag: "SweepBasedCCD", all: false, stopped: true }];
+    }
+
+    function test_continuousCollision(row) {
+        world.enableCCD = row.all;
         make("StaticRigidBody { collisionShapes: BoxShape { extents: '1000, 2, 1000' } }");
         const bullet = make("DynamicRigidBody { y: 300; collisionShapes: SphereShape { diameter: 10 } }");
+        bullet.ccd = DynamicRigidBody[row.tag.split(",")[0]];
         bullet.setLinearVelocity(v(0, -10000, 0));
         step(5);
-        verify(bullet.y > 0, `the bullet is at ${bullet.y}`);
+        compare(bullet.y > 0, row.stopped, `the bullet is at ${bullet.y}`);
     }
 }
