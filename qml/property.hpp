@@ -100,6 +100,7 @@ class Reference {
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 
 /// Declares a property with its reader, writer and signal. A change calls the class's `edited()`, then the signal.
+/// That carries the value, with no name: QML warns of a handler that reads a property named like a parameter.
 #define SONDE_PROPERTY_IN(allowed, Type, name, ...)                        \
   Q_PROPERTY(Type name READ name WRITE name##Write NOTIFY name##Changed)   \
  public:                                                                   \
@@ -108,10 +109,10 @@ class Reference {
     if (value != name##_ && accepts(this, #name, value, range::allowed)) { \
       name##_ = value;                                                     \
       edited();                                                            \
-      Q_EMIT name##Changed();                                              \
+      Q_EMIT name##Changed(value);                                         \
     }                                                                      \
   }                                                                        \
-  Q_SIGNAL void name##Changed();                                           \
+  Q_SIGNAL void name##Changed(const Type&);                                \
                                                                            \
  private:                                                                  \
   Type name##_{__VA_ARGS__};

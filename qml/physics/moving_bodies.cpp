@@ -113,7 +113,7 @@ void DynamicRigidBody::show() {
   }
   const bool sleeping = *simulation()->world().is_sleeping(entity());
   if (std::exchange(sleeping_, sleeping) != sleeping) {
-    Q_EMIT isSleepingChanged();
+    Q_EMIT isSleepingChanged(sleeping);
   }
 }
 
@@ -147,7 +147,7 @@ void DynamicRigidBody::setKinematicPosition(const QVector3D& position) {
     kinematicPosition_ = position;
     followKinematic(true, false);
     if (self) {
-      Q_EMIT kinematicPositionChanged();
+      Q_EMIT kinematicPositionChanged(position);
     }
   }
 }
@@ -158,7 +158,7 @@ void DynamicRigidBody::setKinematicPivot(const QVector3D& pivot) {
     kinematicPivot_ = pivot;
     followKinematic(true, false);
     if (self) {
-      Q_EMIT kinematicPivotChanged();
+      Q_EMIT kinematicPivotChanged(pivot);
     }
   }
 }
@@ -169,10 +169,10 @@ void DynamicRigidBody::turnTo(const QQuaternion& rotation, const QVector3D& angl
   kinematicEulerRotation_ = angles;
   followKinematic(false, true);
   if (self) {
-    Q_EMIT kinematicRotationChanged();
+    Q_EMIT kinematicRotationChanged(rotation);
   }
   if (self) {
-    Q_EMIT kinematicEulerRotationChanged();
+    Q_EMIT kinematicEulerRotationChanged(angles);
   }
 }
 

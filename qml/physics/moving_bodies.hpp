@@ -86,11 +86,11 @@ class DynamicRigidBody : public sonde::qml::MovingBody {
 
  Q_SIGNALS:
   void centerOfMassPositionChanged();
-  void isSleepingChanged();
-  void kinematicPositionChanged();
-  void kinematicPivotChanged();
-  void kinematicRotationChanged();
-  void kinematicEulerRotationChanged();
+  void isSleepingChanged(bool);
+  void kinematicPositionChanged(const QVector3D&);
+  void kinematicPivotChanged(const QVector3D&);
+  void kinematicRotationChanged(const QQuaternion&);
+  void kinematicEulerRotationChanged(const QVector3D&);
 
  private:
   using Command = std::function<Status(World&)>;

@@ -270,4 +270,15 @@ SceneCase {
         step(5);
         compare(bullet.y > 0, row.stopped, `the bullet is at ${bullet.y}`);
     }
+
+    function test_changeSignalsCarryTheValue() {
+        const body = box("DynamicRigidBody", `property var seen: []; gravityEnabled: false
+            onMassChanged: value => seen.push(value)
+            onDensityChanged: seen.push(density)
+            onIsSleepingChanged: value => seen.push(value)`);
+        body.mass = 3;
+        body.density = 2;
+        step(60);
+        same(body.seen, [3, 2, true]);
+    }
 }
