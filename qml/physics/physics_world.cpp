@@ -153,7 +153,8 @@ template <class Answer, class Subject, class Run>
 Answer PhysicsWorld::ask(const char* name, const Result<Subject>& subject, bool includeStatic, bool includeDynamic,
                          const Run& run) {
   const auto refuse = [&](const Error& error) {
-    warn(this, QString("%1: %2").arg(name, QString::fromStdString(error.message)));
+    const QString cause = QString::fromStdString(error.message).replace("max_distance", "maxDistance");
+    warn(this, QString("%1: %2").arg(name, cause));
     return Answer();
   };
   // A binding may ask while the scene is still being made.

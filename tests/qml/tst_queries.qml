@@ -182,4 +182,9 @@ SceneCase {
         for (const hit of kept)
             same([hit.body, hit.shape], [null, null]);
     }
+
+    function test_aWarningNamesTheArgumentAsQmlDoes() {
+        ignoreWarning(/maxDistance is -5/);
+        verify(!world.testRaycastQuery(up, down, -5));
+    }
 }
