@@ -80,7 +80,7 @@ void BulletWorld::solveConstraints(btContactSolverInfo& info) {
   // Bullet's own thresholds would stop a body that drifts at 0.8 metres a second. One in contact needs some leeway,
   // since it rocks a little as its points are replaced.
   for (btRigidBody* mover : movers()) {
-    mover->setSleepingThresholds(0.03, 0.05);
+    mover->setSleepingThresholds(sleeping_speed(mover->getGravity().length()), 0.05);
   }
   for (int i = 0; i < getDispatcher()->getNumManifolds(); ++i) {
     btPersistentManifold& manifold = *getDispatcher()->getManifoldByIndexInternal(i);

@@ -20,6 +20,10 @@ inline constexpr double sticking_speed = 0.05;
 // Slower than this, nothing bounces, so that bodies come to rest.
 inline constexpr double bouncing_speed = 1;
 
+// Slower than this for a while, a body falls asleep. Under weak gravity it is less, or one would sleep in mid-air, as
+// it starts to fall or at the top of its flight.
+inline double sleeping_speed(double gravity) { return gravity > 0 ? std::min(0.03, gravity / 40) : 0.03; }
+
 inline double pair_friction(const Material& a, const Material& b, double sliding_speed) {
   const auto of = [&](const Material& material) {
     return sliding_speed < sticking_speed ? material.static_friction.value_or(material.friction) : material.friction;

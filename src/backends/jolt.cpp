@@ -128,6 +128,9 @@ class Jolt final : public Backend, JPH::ContactListener, JPH::BodyActivationList
     const auto seconds = static_cast<float>(step.time_step);
     prepare(seconds);
     system_->SetGravity(to_jolt(step.gravity));
+    JPH::PhysicsSettings settings = system_->GetPhysicsSettings();
+    settings.mPointVelocitySleepThreshold = static_cast<float>(sleeping_speed(length(step.gravity)));
+    system_->SetPhysicsSettings(settings);
     contacts_ = step.report_contacts ? &report.contacts : nullptr;
     const bool overflowed = system_->Update(seconds, 1, scratch_.get(), jobs_.get()) != JPH::EPhysicsUpdateError::None;
     for (const auto& [body, pose] : targets_) {

@@ -95,6 +95,19 @@ TEST_P(Engine, FreeBodiesSettleAndSleepOnEachKindOfFloor) {
   }
 }
 
+TEST_P(Engine, ABodyInFlightStaysAwakeUnderWeakGravity) {
+  for (const double gravity : {0.1, 0.01}) {
+    TestWorld moon(GetParam());
+    moon.set_gravity({0, -gravity, 0});
+    const EntityId dropped = moon.put(dynamic, Sphere{0.5}, {});
+    const EntityId tossed = moon.put(dynamic, Sphere{0.5}, {5, 0, 0});
+    moon.set_linear_velocity(tossed, {0, gravity, 0});
+    moon.run(240);
+    EXPECT_NEAR(moon.position(dropped).y / gravity, -8, 0.1);
+    EXPECT_NEAR(moon.position(tossed).y / gravity, -4, 0.1);
+  }
+}
+
 // Forty metres square, of triangles.
 Body tiled_floor() {
   const HeightGrid flat{.columns = 41, .rows = 41, .heights = std::vector<float>(std::size_t{41} * 41)};
