@@ -36,7 +36,8 @@ void WorldState::move_character(Index index, CharacterRecord& record) {
     return solid ? Verdict::block : Verdict::ignore;
   }};
   const Vec3 fall = state.velocity;
-  const auto hits = sonde::move_character(scene, state, move, filter);
+  const auto loose = [&](BodyId body) { return nodes[node_of_body[body.index]].type == BodyType::dynamic; };
+  const auto hits = detail::move_character(scene, state, move, filter, loose);
   if (!hits) {
     return;
   }

@@ -96,8 +96,26 @@ class Mover {
   }
 
   // The way out is swept too, so that nothing can press the capsule through a wall.
-  void get_free(Path& path) {
-    const auto way_out = scene_.penetration({capsule_, {path.position}}, filter_);
+  void get_free(Path& path, const IsLoose& loose) {
+    const Volume volume{capsule_, {path.position}};
+    const auto way_out_of = [&](bool loose_ones) {
+      Filter some = filter_;
+      some.pre_filter = [&](Candidate& candidate) {
+        if (loose(candidate.body) != loose_ones) {
+          return Verdict::ignore;
+        }
+        return filter_.pre_filter ? filter_.pre_filter(candidate) : Verdict::block;
+      };
+      return scene_.penetration(volume, some);
+    };
+    auto way_out = scene_.penetration(volume, filter_);
+    // A loose body that has sunk in from above would squeeze the capsule out sideways, by many times the depth.
+    if (loose && way_out && way_out->overlapping) {
+      if (const auto pressed = way_out_of(true);
+          pressed && pressed->translation.y < -0.1 * length(pressed->translation)) {
+        way_out = way_out_of(false);
+      }
+    }
     note(way_out);
     if (way_out && way_out->overlapping) {
       Filter leaving = filter_;
@@ -282,11 +300,9 @@ std::vector<Hit> distinct(const std::vector<Hit>& hits) {
 }
 
 }  // namespace
-}  // namespace detail
 
 Result<std::vector<Hit>> move_character(const Queries& scene, CharacterState& state, const CharacterMove& move,
-                                        const Filter& filter) {
-  using namespace detail;
+                                        const Filter& filter, const IsLoose& loose) {
   if (Error error = check_move(state, move)) {
     return report_to(scene, error);
   }
@@ -302,7 +318,7 @@ Result<std::vector<Hit>> move_character(const Queries& scene, CharacterState& st
   if (scene.contains(state.ground)) {
     mover.ride(path, state.ground, state.ground_pose);
   }
-  mover.get_free(path);
+  mover.get_free(path, loose);
   if (motion.y > 0) {
     mover.rise(path, motion.y);
   } else if (level(motion) != Vec3{}) {
@@ -338,6 +354,13 @@ Result<std::vector<Hit>> move_character(const Queries& scene, CharacterState& st
   }
   state = next;
   return distinct(path.hits);
+}
+
+}  // namespace detail
+
+Result<std::vector<Hit>> move_character(const Queries& scene, CharacterState& state, const CharacterMove& move,
+                                        const Filter& filter) {
+  return detail::move_character(scene, state, move, filter, {});
 }
 
 }  // namespace sonde

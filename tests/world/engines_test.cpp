@@ -108,6 +108,19 @@ TEST_P(Engine, ABodyInFlightStaysAwakeUnderWeakGravity) {
   }
 }
 
+TEST_P(Engine, ABallBouncesOffACharactersHeadAndDoesNotMoveIt) {
+  for (const double height : {8.0, 8.05, 8.1, 8.15}) {
+    TestWorld yard(GetParam());
+    yard.floor();
+    const Physics bouncy{.material = {.restitution = 0.8}, .continuous = false};
+    const EntityId hero = yard.put(character, Capsule{0.5, 0.5}, {0, 1, 0}, bouncy);
+    const EntityId ball = yard.put(dynamic, Sphere{0.25}, {0, height, 0}, bouncy);
+    yard.run(110);
+    EXPECT_TRUE(near(yard.position(hero), {0, 1, 0}, 1e-3));
+    EXPECT_GT(yard.position(ball).y, 4);
+  }
+}
+
 // Forty metres square, of triangles.
 Body tiled_floor() {
   const HeightGrid flat{.columns = 41, .rows = 41, .heights = std::vector<float>(std::size_t{41} * 41)};
