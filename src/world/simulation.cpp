@@ -24,8 +24,8 @@ void WorldState::send_body(Index index) {
   if (!node.in_backend) {
     Backend::Part part{node.record->build.collider, pose, node.record->physics};
     if (node.type == BodyType::character) {
-      // Or it would drag along what it stands on, which it rides in turn.
-      part.physics.material = {.friction = 0};
+      // With friction it would drag along what it stands on, which it rides in turn.
+      part.physics.material = {.friction = 0, .restitution = part.physics.material.restitution};
     }
     backend->add(index, part);
     node.in_backend = true;

@@ -112,9 +112,8 @@ TEST_P(Engine, ABallBouncesOffACharactersHeadAndDoesNotMoveIt) {
   for (const double height : {8.0, 8.05, 8.1, 8.15}) {
     TestWorld yard(GetParam());
     yard.floor();
-    const Physics bouncy{.material = {.restitution = 0.8}, .continuous = false};
-    const EntityId hero = yard.put(character, Capsule{0.5, 0.5}, {0, 1, 0}, bouncy);
-    const EntityId ball = yard.put(dynamic, Sphere{0.25}, {0, height, 0}, bouncy);
+    const EntityId hero = yard.put(character, Capsule{0.5, 0.5}, {0, 1, 0}, {.material = {.restitution = 0.8}});
+    const EntityId ball = yard.put(dynamic, Sphere{0.25}, {0, height, 0}, {.continuous = false});
     yard.run(110);
     EXPECT_TRUE(near(yard.position(hero), {0, 1, 0}, 1e-3));
     EXPECT_GT(yard.position(ball).y, 4);
