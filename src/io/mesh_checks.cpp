@@ -78,7 +78,7 @@ void take_arguments(std::string_view line, std::string_view& text, std::vector<s
 
 // Assimp gets positions, faces and names only, in their plainest form. It would silently skip a vertex that has a
 // colour or is written as ".5", and give the faces of a reopened object to another.
-std::string checked_obj(std::string_view bytes, const Folder& /*folder*/) {
+CheckedMesh checked_obj(std::string_view bytes, const Folder& /*folder*/) {
   std::string_view text = without_mark(bytes);
   std::string plain = "# Assimp refuses a very short file.\n";
   std::string name;  // Held back until a face needs it, since a named cloud of points would be dropped.
@@ -110,10 +110,10 @@ std::string checked_obj(std::string_view bytes, const Folder& /*folder*/) {
       throw Failure("line " + std::to_string(number) + " is truncated: it needs three numbers");
     }
   }
-  return plain;
+  return {std::move(plain)};
 }
 
-std::string checked_stl(std::string_view bytes, const Folder& /*folder*/) {
+CheckedMesh checked_stl(std::string_view bytes, const Folder& /*folder*/) {
   constexpr std::size_t header = 84;
   const std::uint64_t count = bytes.size() < header ? 0 : binary_number(bytes.substr(80, 4));
   const std::uint64_t binary_size = header + 50 * count;
@@ -122,7 +122,7 @@ std::string checked_stl(std::string_view bytes, const Folder& /*folder*/) {
     if (count == 0) {
       no_triangles();
     }
-    return std::string(bytes.substr(0, binary_size));
+    return {std::string(bytes.substr(0, binary_size))};
   }
   if (bytes.find('\0') != std::string::npos) {
     truncated("its header claims " + std::to_string(count) + " triangles, in " + std::to_string(binary_size) +
@@ -133,7 +133,7 @@ std::string checked_stl(std::string_view bytes, const Folder& /*folder*/) {
   if (end == std::string::npos || text.find("\nfacet", end) != std::string::npos) {
     truncated("it does not end with \"endsolid\"");
   }
-  return text;
+  return {std::move(text)};
 }
 
 struct PlyProperty {
@@ -195,7 +195,7 @@ void check_ply_data(std::string_view data, const std::vector<PlyElement>& elemen
   }
 }
 
-std::string checked_ply(std::string_view bytes, const Folder& /*folder*/) {
+CheckedMesh checked_ply(std::string_view bytes, const Folder& /*folder*/) {
   std::string_view rest = without_mark(bytes);
   if (take_word(rest) != "ply") {
     throw Failure("it does not start with \"ply\"");
@@ -229,7 +229,7 @@ std::string checked_ply(std::string_view bytes, const Folder& /*folder*/) {
   const std::string data = format == "ascii" && !rest.empty() ? plain_lines(rest) : std::string(rest);
   check_ply_data(data, elements, format);
   // Assimp takes a line feed after the header's last line for the rest of a CRLF, even if it is binary data.
-  return header.insert(header.size() - 1, "\r") + data;
+  return {header.insert(header.size() - 1, "\r") + data};
 }
 
 // A node with two parents would multiply its subtree, and a cycle or a long chain would overflow the stack.
@@ -281,7 +281,26 @@ void check_gltf_buffers(const Field& root, const Folder& folder) {
   }
 }
 
-void check_gltf_json(std::string_view text, const Folder& folder) {
+TriangleCounts gltf_triangle_counts(const Field& root) {
+  constexpr std::uint32_t list_mode = 4;  // Lower modes are points and lines; higher ones, strips and fans.
+  const std::vector<Field> accessors = root.items_at("accessors");
+  TriangleCounts counts;
+  for (const Field& mesh : root.items_at("meshes")) {
+    for (const Field& primitive : mesh.items_at("primitives")) {
+      std::optional<Field> corners = primitive.find("indices");
+      corners = corners ? corners : primitive.at("attributes").find("POSITION");
+      const std::optional<Field> given = primitive.find("mode");
+      if (const std::uint32_t mode = given ? given->whole() : list_mode;
+          mode >= list_mode && corners && corners->whole() < accessors.size()) {
+        const std::uint32_t count = accessors[corners->whole()].at("count").whole();
+        counts.insert(mode == list_mode ? count / 3 : std::max(count, 2U) - 2);
+      }
+    }
+  }
+  return counts;
+}
+
+TriangleCounts check_gltf_json(std::string_view text, const Folder& folder) {
   const Document document(text);
   const Field root = document.root();
   if (const Field version = root.at("asset").at("version"); !version.text().starts_with('2')) {
@@ -297,14 +316,14 @@ void check_gltf_json(std::string_view text, const Folder& folder) {
   check_gltf_nodes(root);
   check_gltf_accessors(root);
   check_gltf_buffers(root, folder);
+  return gltf_triangle_counts(root);
 }
 
-std::string checked_gltf(std::string_view bytes, const Folder& folder) {
-  check_gltf_json(bytes, folder);
-  return std::string(without_mark(bytes));
+CheckedMesh checked_gltf(std::string_view bytes, const Folder& folder) {
+  return {std::string(without_mark(bytes)), check_gltf_json(bytes, folder)};
 }
 
-std::string checked_glb(std::string_view bytes, const Folder& folder) {
+CheckedMesh checked_glb(std::string_view bytes, const Folder& folder) {
   std::string_view rest = bytes;
   const std::string_view header = take(rest, 12);
   if (!header.starts_with("glTF")) {
@@ -313,6 +332,7 @@ std::string checked_glb(std::string_view bytes, const Folder& folder) {
   if (rest.empty() || binary_number(header.substr(8)) > bytes.size()) {
     truncated("it is shorter than its header claims");
   }
+  CheckedMesh checked{std::string(bytes)};
   // The JSON, then the buffer.
   for (int chunk = 0; chunk < 2 && !rest.empty(); ++chunk) {
     const std::uint64_t size = binary_number(take(rest, 8).substr(0, 4));
@@ -320,13 +340,14 @@ std::string checked_glb(std::string_view bytes, const Folder& folder) {
       truncated("a chunk claims " + std::to_string(size) + " bytes, and " + std::to_string(rest.size()) + " follow");
     }
     if (const std::string_view contents = take(rest, size); chunk == 0) {
-      check_gltf_json(contents.substr(0, contents.find('\0')), folder);  // Some writers pad with zeros.
+      // Some writers pad with zeros.
+      checked.triangle_counts = check_gltf_json(contents.substr(0, contents.find('\0')), folder);
     }
   }
-  return std::string(bytes);
+  return checked;
 }
 
-using Check = std::string (*)(std::string_view, const Folder&);
+using Check = CheckedMesh (*)(std::string_view, const Folder&);
 
 Check check_for(const std::filesystem::path& path) {
   static const std::map<std::string, Check> checks{{".gltf", checked_gltf},
@@ -355,7 +376,7 @@ std::string name_in_uri(std::string_view uri) {
 
 bool is_mesh_file(const std::filesystem::path& path) { return check_for(path) != nullptr; }
 
-std::string read_checked_mesh(const Source& source) {
+CheckedMesh read_checked_mesh(const Source& source) {
   const Check check = check_for(source.path);
   if (check == nullptr) {
     throw Failure(std::string("a mesh must be ") + mesh_formats, ErrorCode::unsupported);

@@ -25,10 +25,8 @@ using sonde::detail::to_glm;
 // Serves the checked bytes under a plain name, and a glTF file's buffers from its folder.
 class MeshFiles final : public Assimp::DefaultIOSystem {
  public:
-  explicit MeshFiles(const Source& source)
-      : name_("sonde-mesh" + extension_of(source.path)),
-        bytes_(read_checked_mesh(source)),
-        folder_(source.path.parent_path()) {}
+  MeshFiles(const Source& source, std::string bytes)
+      : name_("sonde-mesh" + extension_of(source.path)), bytes_(std::move(bytes)), folder_(source.path.parent_path()) {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -71,6 +69,14 @@ void prepare_to_triangulate(aiMesh& mesh) {
   }
   if (mesh.mNumVertices > 0 && mesh.mVertices == nullptr) {
     throw Failure("a mesh has no positions");
+  }
+}
+
+// Assimp drops a glTF triangle with a bad index. Its meshes come in an order of their own, so any count left will do.
+void check_whole(const aiMesh& mesh, TriangleCounts& counts) {
+  if (mesh.mNumFaces > 0 && mesh.mFaces[0].mNumIndices == 3 && counts.extract(mesh.mNumFaces).empty()) {
+    throw Failure("mesh " + cited(mesh.mName.C_Str()) + " has an index beyond its " +
+                  std::to_string(mesh.mNumVertices) + " vertices");
   }
 }
 
@@ -135,13 +141,17 @@ class NodeCollector {
 };
 
 std::vector<Node> read_nodes(const Source& source) {
-  auto files = std::make_unique<MeshFiles>(source);
+  CheckedMesh checked = read_checked_mesh(source);
+  auto files = std::make_unique<MeshFiles>(source, std::move(checked.bytes));
   const std::string name = files->name();
   Assimp::Importer importer;
   importer.SetIOHandler(files.release());
   const aiScene* scene = importer.ReadFile(name, 0);
   if (scene != nullptr) {
     for (aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+      if (checked.triangle_counts) {
+        check_whole(*mesh, *checked.triangle_counts);
+      }
       prepare_to_triangulate(*mesh);
     }
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate);

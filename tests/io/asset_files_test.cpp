@@ -234,6 +234,20 @@ TEST_F(MeshFile, BadOnesAreNamedWithTheCause) {
   expect_refused("a.fbx", "Kaydara", ".gltf, .glb, .obj");
 }
 
+TEST_F(MeshFile, AGltfIndexOutOfRangeLosesNoTriangleUnseen) {
+  const auto in_mode = [](const std::string& mode) {
+    return replaced(gltf(), "\"indices\"", "\"mode\": " + mode + ", \"indices\"");
+  };
+  for (const char* mode : {"4", "5", "6"}) {
+    folder.write("dätä A.bin", gltf_buffer);
+    EXPECT_TRUE(io::load_triangle_mesh(folder.write("a.gltf", in_mode(mode)))) << mode;
+    folder.write("dätä A.bin", replaced(gltf_buffer, little({2, 3}), little({2, 4})));
+    expect_refused("a.gltf", in_mode(mode), "an index beyond its 4 vertices");
+  }
+  expect_refused("a.glb", replaced(glb(), little({2, 3}), little({2, 4})), "an index beyond its 4 vertices");
+  EXPECT_TRUE(io::load_triangle_mesh(folder.write("plain.gltf", replaced(gltf(), "\"indices\": 1, ", ""))));
+}
+
 TEST_F(MeshFile, AbsurdSizesAndNestingAreRefused) {
   expect_refused("huge.stl", binary_stl(4'000'000'000), "4000000000");
   expect_refused("huge.ply", replaced(text_ply, "vertex 4", "vertex 2000000000"), "2000000000");
