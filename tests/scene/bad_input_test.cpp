@@ -1,4 +1,6 @@
 // Bad input changes nothing, and comes back as an error that names the value.
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <limits>
 #include <stdexcept>
@@ -238,6 +240,18 @@ TEST(Limits, AFieldOrAScaleJustPastThemIsRefused) {
   EXPECT_TRUE(bounds({.scale = {limits::min_scale, 1, limits::max_scale}}));
   EXPECT_FALSE(bounds({.scale = {limits::min_scale / 2, 1, 1}}));
   EXPECT_FALSE(bounds({.scale = {1, 1, limits::max_scale * 2}}));
+}
+
+TEST(Limits, TooManyPointsOrTrianglesAreRefusedUnread) {
+  // Addresses that cannot be read, and take no memory.
+  const std::size_t size = (std::size_t{limits::max_triangles} + 1) * sizeof(TriangleIndices);
+  void* unreadable = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(unreadable, MAP_FAILED);
+  const std::span points(static_cast<const Vec3f*>(unreadable), limits::max_hull_points + 1);
+  const std::span triangles(static_cast<const TriangleIndices*>(unreadable), limits::max_triangles + 1);
+  EXPECT_EQ(ConvexHull::make(points).error().code, ErrorCode::limit_exceeded);
+  EXPECT_EQ(TriangleMesh::make({}, triangles).error().code, ErrorCode::limit_exceeded);
+  munmap(unreadable, size);
 }
 
 }  // namespace
