@@ -46,19 +46,11 @@ class CastProbe {
   static constexpr bool casts = true;
   float reach = 0;
 
-  HWY_INLINE CastProbe(const FloatPath& path, const double& limit) : path_(path), limit_(limit) {
-    const Quad inverse = signed_as(1 / (abs(path.direction) + 1e-25F), path.direction);
-    const Quad ahead = signed_as(path.half, path.direction);
-    const Quad near_rate = inverse * (1 - path_rounding);
-    const Quad far_rate = inverse * (1 + path_rounding);
-    near_rate_ = all(near_rate);
-    far_rate_ = all(far_rate);
-    near_shift_ = all(finite(near_rate * (path.origin + ahead)));
-    far_shift_ = all(finite(far_rate * (path.origin - ahead)));
+  HWY_INLINE CastProbe(const FloatPath& path, const double& limit)
+      : path_(path), limit_(limit), near_(side(path, 1)), far_(side(path, -1)) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       near_row_[axis] = 2 * axis + (std::bit_cast<std::uint32_t>(path.direction[axis]) >> 31U);
     }
-
     refresh();
   }
 
@@ -71,12 +63,12 @@ class CastProbe {
 
   // The times between which the moving box is in each child's box.
   HWY_INLINE void times(const Node& node, unsigned first, Floats& enter, Floats& leave) const {
-    const auto side = [&](std::size_t flip) HWY_ATTR {
+    const auto planes = [&](std::size_t flip) HWY_ATTR {
       return Vectors{load(node.rows[near_row_[0] ^ flip], first), load(node.rows[near_row_[1] ^ flip], first),
                      load(node.rows[near_row_[2] ^ flip], first)};
     };
-    const Vectors near = times_less(side(0), near_rate_, near_shift_);
-    const Vectors far = times_less(side(1), far_rate_, far_shift_);
+    const Vectors near = times_less(planes(0), near_.rate, near_.shift);
+    const Vectors far = times_less(planes(1), far_.rate, far_.shift);
     enter = hn::Max(hn::Max(near.x, near.y), hn::Max(near.z, hn::Zero(tag)));
     leave = hn::Min(hn::Min(far.x, far.y), hn::Min(far.z, all(reach)));
   }
@@ -89,14 +81,23 @@ class CastProbe {
   }
 
  private:
-  static HWY_INLINE Quad finite(Quad value) { return max(min(value, Quad{} + 3e38F), Quad{} - 3e38F); }
+  // What turns a plane's place into the time at which one side of the moving box gets there.
+  struct Side {
+    Vectors rate;
+    Vectors shift;
+  };
+
+  // The front for a `lead` of 1, which errs early, and the back for -1.
+  static HWY_INLINE Side side(const FloatPath& path, float lead) {
+    const Quad rate = signed_as(1 / (abs(path.direction) + 1e-25F), path.direction) * (1 - lead * path_rounding);
+    const Quad shift = rate * (path.origin + signed_as(path.half, path.direction) * lead);
+    return {all(rate), all(max(min(shift, Quad{} + 3e38F), Quad{} - 3e38F))};
+  }
 
   const FloatPath& path_;
   const double& limit_;
-  Vectors near_rate_;
-  Vectors far_rate_;
-  Vectors near_shift_;
-  Vectors far_shift_;
+  Side near_;
+  Side far_;
   std::array<std::size_t, 3> near_row_;
 };
 
@@ -162,11 +163,7 @@ class BoxProbe {
 
   // The radius is in lengths of which the tree's count `scale` times.
   HWY_INLINE explicit BoxProbe(const FloatPath& path, float radius = 0, Quad scale = Quad{1, 1, 1, 1})
-      : box_{path.origin - path.half, path.origin + path.half}, scale_(all(scale)), radius2_(all(radius * radius)) {
-    const Quad core = max(path.half - radius * (1 - 2 * path_rounding) / scale, Quad{});
-    low_ = all(path.origin - core);
-    high_ = all(path.origin + core);
-  }
+      : BoxProbe(path, max(path.half - radius * (1 - 2 * path_rounding) / scale, Quad{}), radius, scale) {}
 
   static HWY_INLINE void refresh() {}
   [[nodiscard]] HWY_INLINE Region region() const { return box_; }
@@ -181,6 +178,13 @@ class BoxProbe {
   }
 
  private:
+  HWY_INLINE BoxProbe(const FloatPath& path, Quad core, float radius, Quad scale)
+      : box_{path.origin - path.half, path.origin + path.half},
+        low_(all(path.origin - core)),
+        high_(all(path.origin + core)),
+        scale_(all(scale)),
+        radius2_(all(radius * radius)) {}
+
   [[nodiscard]] HWY_INLINE Mask meets(const Vectors& low, const Vectors& high) const {
     const Vectors gap = outside(low - high_, low_ - high) * scale_;
     return dot(gap, gap) <= radius2_;
