@@ -39,6 +39,8 @@ sonde_add_library(
 target_link_libraries(sonde_scene PRIVATE $<BUILD_INTERFACE:glm::glm> hwy::hwy PkgConfig::sonde_qhull Threads::Threads)
 # Neither changes a result: they let square roots and selections go without branches, and calls be inlined.
 target_compile_options(sonde_scene PRIVATE -fno-math-errno -fno-trapping-math -fno-semantic-interposition)
+# In a unit of many files, GCC would stop inlining even the smallest functions.
+target_compile_options(sonde_scene PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 # Highway includes this file again for each instruction set.
 set_property(SOURCE ../simd/kernels.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # Under sanitizers, these checks on the fully inlined vector code would take minutes to compile. Bounds are still checked.
