@@ -9,9 +9,10 @@
 
 namespace sonde::detail {
 
-// This and its callers must be inlined, or GCC drops the call as having no effect.
 template <class T>
-[[gnu::always_inline]] inline void prefetch_whole(const T& data) {
+void prefetch_whole(const T& data) {
+  // Otherwise GCC drops a call of this, or of its caller, as having no effect.
+  asm volatile("");
   for (std::size_t offset = 0; offset < sizeof(T); offset += 64) {
     __builtin_prefetch(reinterpret_cast<const char*>(&data) + offset);
   }
@@ -78,7 +79,7 @@ class SharedArray {
   }
 
   // Asks for an element to be fetched from memory, if there is one at `i`.
-  [[gnu::always_inline]] void prefetch(std::uint32_t i) const {
+  void prefetch(std::uint32_t i) const {
     if (i < size_) {
       prefetch_whole((*this)[i]);
     }

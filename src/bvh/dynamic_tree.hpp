@@ -20,7 +20,7 @@ class DynamicTree {
   void commit();
 
   // Fetches from memory what `put` will need for this id.
-  [[gnu::always_inline]] void prefetch(std::uint32_t id) const {
+  void prefetch(std::uint32_t id) const {
     if (id < places_.size()) {
       nodes_.prefetch(places_[id].index);
       upkeep_.prefetch(places_[id].index);

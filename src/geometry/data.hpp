@@ -86,7 +86,8 @@ struct FieldData : SurfaceData {
   // A node is 4 by 2 children on one level and 2 by 4 on the next.
   struct Level {
     alignas(32) std::array<Ref, width> steps{};  // From a node's reference to each child's.
-    float child_x = 0;                           // A child's size, in cells.
+    Ref child_place = 0;  // The bits in which a child that is a node agrees with the places under it.
+    float child_x = 0;    // A child's size, in cells.
     float child_z = 0;
     unsigned shift_x = 1;  // A node is 2^shift cells across.
     unsigned shift_z = 1;
@@ -98,6 +99,7 @@ struct FieldData : SurfaceData {
   // A reference is a level, 0 for a tile, and the position of the first tile that it covers.
   static constexpr unsigned tile_bits = 13;
   static constexpr Ref tile_mask = (1U << tile_bits) - 1;
+  static constexpr Ref no_tile = 1U << 30U;  // A place that is under no node.
   static constexpr Ref ref(unsigned level, std::uint32_t cell_x, std::uint32_t cell_z) {
     return (level == 0 ? leaf_bit : level << (2 * tile_bits)) | cell_z / 2 << tile_bits | cell_x / 2;
   }

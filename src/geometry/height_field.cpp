@@ -85,6 +85,8 @@ void add_level(FieldData& field) {
   FieldData::Level level;
   level.child_x = static_cast<float>(1U << below.shift_x);
   level.child_z = static_cast<float>(1U << below.shift_z);
+  const auto multiples = [](unsigned shift) { return 2 * FieldData::tile_mask >> shift << shift; };
+  level.child_place = FieldData::no_tile | FieldData::ref(0, multiples(below.shift_x), multiples(below.shift_z));
   level.shift_x = below.shift_x + bits_x;
   level.shift_z = below.shift_z + 3 - bits_x;
   level.columns = ((field.columns - 2) >> level.shift_x) + 1;

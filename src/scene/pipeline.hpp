@@ -1,6 +1,8 @@
 // The way of each candidate shape through the filter stages and the exact test.
 #pragma once
 
+#include <ranges>
+
 #include "scene/collectors.hpp"
 #include "scene/request.hpp"
 #include "scene/state.hpp"
@@ -74,7 +76,12 @@ class Pipeline {
     if (!std::ranges::all_of(state.planes(), visit)) {
       return;
     }
-    Forest forest{{}, filter_.layers.bits()};
+    const auto fetch = [&](std::span<const Ref> leaves) {
+      for (const Ref leaf : std::views::reverse(leaves)) {
+        prefetch_whole(state.collider(leaf & ~leaf_bit));
+      }
+    };
+    Forest forest{{}, filter_.layers.bits(), fetch};
     for (std::uint32_t part = 0; part < forest.trees.size(); ++part) {
       const DynamicTree& tree = state.tree(part);
       if (tree.empty() || !(part == 0 ? filter_.include_static : filter_.include_dynamic)) {
@@ -90,11 +97,7 @@ class Pipeline {
     if (forest.trees[0] == nullptr && forest.trees[1] == nullptr) {
       return;
     }
-    if (Collector::mode == Mode::all && !has_callbacks_) {
-      walk_ahead(state, forest);
-    } else {
-      request_.walk(forest, search_.limit, visit);
-    }
+    request_.walk(forest, search_.limit, visit);
   }
 
   // These return whether the query goes on.
@@ -121,26 +124,6 @@ class Pipeline {
 
  private:
   static constexpr Verdict default_verdict = Collector::mode == Mode::all ? Verdict::touch : Verdict::block;
-
-  // When no hit can shorten the query, its tests are put off while the shapes are fetched from memory.
-  void walk_ahead(const State& state, const Forest& forest) {
-    std::array<ColliderId, 32> waiting;
-    std::size_t count = 0;
-    const auto flush = [&] {
-      for (const ColliderId id : std::span(waiting).first(std::exchange(count, 0))) {
-        offer(state, id);
-      }
-    };
-    request_.walk(forest, search_.limit, [&](ColliderId id) {
-      prefetch_whole(state.collider(id));
-      waiting[count++] = id;
-      if (count == waiting.size()) {
-        flush();
-      }
-      return true;
-    });
-    flush();
-  }
 
   static bool counts(Verdict verdict) {
     return verdict == Verdict::block || (verdict == Verdict::touch && Collector::mode != Mode::closest);

@@ -18,8 +18,8 @@ struct EachTriangle {
   TriangleVisitor visit;
 
   template <class Source>
-  HWY_INLINE bool operator()(const Source& triangle, unsigned lane) const {
-    return visit(triangle(lane));
+  HWY_INLINE bool operator()(const Source& triangle, unsigned /*lane*/) const {
+    return visit(triangle());
   }
 };
 
@@ -69,7 +69,7 @@ HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& so
   const SolidFrame frame(surface, solid);
   OverlapProbe probe(frame, depth, any);
   walk(surface, probe, [&](const auto& triangle, unsigned lane) HWY_ATTR {
-    return !probe.ended() && visit(triangle(lane), probe.is_sure(lane));
+    return !probe.ended() && visit(triangle(), probe.is_sure(lane));
   });
   return probe.ended();
 }
@@ -79,7 +79,7 @@ HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid
   const SolidFrame frame(surface, solid);
   SunkProbe probe(frame, depth, limit);
   walk(surface, probe,
-       [&](const auto& triangle, unsigned lane) HWY_ATTR { return visit(triangle(lane), probe.is_sure(lane)); });
+       [&](const auto& triangle, unsigned lane) HWY_ATTR { return visit(triangle(), probe.is_sure(lane)); });
 }
 
 const Kernels* table() {

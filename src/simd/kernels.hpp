@@ -62,6 +62,7 @@ using SunkVisitor = FunctionRef<bool(const Triangle&, bool sure)>;
 struct Forest {
   std::array<const DynamicTree*, 2> trees;  // Null ones are passed over. Items of the second get `second_tree`.
   std::uint32_t layers;
+  FunctionRef<void(std::span<const Ref> leaves)> expect{};  // Is told of leaves that may be visited soon.
 };
 inline constexpr std::uint32_t second_tree = 1U << 30U;
 

@@ -32,9 +32,19 @@ inline constexpr double test_rounding = 6e-7;
 
 HWY_INLINE Floats all(double value) { return hn::Set(tag, static_cast<float>(value)); }
 HWY_INLINE Floats all(float value) { return hn::Set(tag, value); }
+HWY_INLINE Words all_words(std::int32_t value) { return hn::Set(word_tag, value); }
+HWY_INLINE Words all_words(std::uint32_t value) { return all_words(static_cast<std::int32_t>(value)); }
+HWY_INLINE Words load(const std::array<std::uint32_t, width>& row, unsigned first) {
+  return hn::BitCast(word_tag, hn::Load(hn::RebindToUnsigned<Tag>(), row.data() + first));
+}
 HWY_INLINE Floats load(const Row& row, unsigned first) { return hn::Load(tag, row.data() + first); }
 HWY_INLINE void store(Floats value, Row& row, unsigned first) { hn::Store(value, tag, row.data() + first); }
 HWY_INLINE Floats clamp(Floats value, Floats low, Floats high) { return hn::Min(hn::Max(value, low), high); }
+
+HWY_INLINE Words lane_numbers(unsigned first) {
+  alignas(32) static constexpr std::array<std::uint32_t, width> numbers{0, 1, 2, 3, 4, 5, 6, 7};
+  return load(numbers, first);
+}
 
 HWY_INLINE unsigned bits(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
@@ -48,26 +58,14 @@ struct Lanes {
   Floats key;
 };
 
-// Runs `test(first lane)` over all eight lanes, and returns a bit for each that passed.
-template <class Test>
-HWY_INLINE unsigned passing(const Test& test) {
-  unsigned mask = 0;
-  for (unsigned first = 0; first < width; first += step) {
-    mask |= bits(test(first).open) << first;
-  }
-  return mask;
-}
-
 // One vector in one register, for setting a test up. The fourth lane is spare.
 using Quad = float __attribute__((vector_size(16)));
 using QuadBits = std::int32_t __attribute__((vector_size(16)));
 using Axes = std::array<Quad, 3>;  // The columns of a matrix.
 
 HWY_INLINE Quad quad(const dvec3& v) {
-  using Wide = double __attribute__((vector_size(32)));
-  // Masked afterward, since a zero in the doubles takes an instruction that Valgrind 3.19 does not know.
-  const Quad narrowed = __builtin_convertvector((Wide{v.x, v.y, v.z, v.z}), Quad);
-  return std::bit_cast<Quad>(std::bit_cast<QuadBits>(narrowed) & QuadBits{-1, -1, -1, 0});
+  const auto lane = [](const volatile double& x) { return static_cast<float>(x); };
+  return Quad{lane(v.x), lane(v.y), lane(v.z), 0};
 }
 HWY_INLINE Quad abs(Quad v) { return std::bit_cast<Quad>(std::bit_cast<QuadBits>(v) & 0x7FFFFFFF); }
 HWY_INLINE Quad min(Quad a, Quad b) { return a < b ? a : b; }

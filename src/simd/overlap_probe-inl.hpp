@@ -151,7 +151,7 @@ class OverlapProbe : public BoxProbe {
 // The triangles that a solid may overlap, those nearest to its centre first.
 class SunkProbe : public OverlapProbe {
  public:
-  using Order = NearestFirst;
+  static constexpr bool ranks = true;
   float reach = 0;
 
   HWY_INLINE SunkProbe(const SolidFrame& frame, double depth, const double& limit)

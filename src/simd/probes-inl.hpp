@@ -6,7 +6,7 @@
 #define SONDE_SIMD_PROBES
 #endif
 
-#include "simd/traverse-inl.hpp"
+#include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
@@ -42,7 +42,7 @@ struct Region {
 // The slab test, with the boxes grown by the moving box and by the rounding errors (Ize 2013).
 class CastProbe {
  public:
-  using Order = NearestFirst;
+  static constexpr bool ranks = true;
   static constexpr bool casts = true;
   float reach = 0;
 
@@ -158,7 +158,7 @@ class RayProbe : public CastProbe {
 // A box that stays put, perhaps with rounded edges.
 class BoxProbe {
  public:
-  using Order = TreeOrder;
+  static constexpr bool ranks = false;
   static constexpr bool casts = false;
 
   // The radius is in lengths of which the tree's count `scale` times.
@@ -187,7 +187,8 @@ class BoxProbe {
 
   [[nodiscard]] HWY_INLINE Mask meets(const Vectors& low, const Vectors& high) const {
     const Vectors gap = outside(low - high_, low_ - high) * scale_;
-    return dot(gap, gap) <= radius2_;
+    // Not fused, since the order of a walk depends on which nodes pass.
+    return sum(gap * gap) <= radius2_;
   }
 
   Region box_;
@@ -200,7 +201,7 @@ class BoxProbe {
 // Distances from a point to boxes, and to the boxes around triangles.
 class NearProbe {
  public:
-  using Order = NearestFirst;
+  static constexpr bool ranks = true;
   static constexpr bool casts = false;
   float reach = 0;
 

@@ -1,4 +1,8 @@
-// The traversal, in two orders, which serves every kind of tree and of query.
+// The traversal, which serves every kind of tree and of query.
+//
+// Going down one node at a time, a processor mostly waits: for the node to arrive, for its test, and after each branch
+// on the outcome. So all the nodes that a query has reached are tested as one wave, with no such branch, and their
+// waits overlap. Only a wave that has grown too wide is taken apart, and its nodes are followed one by one.
 #if defined(SONDE_SIMD_TRAVERSE) == defined(HWY_TARGET_TOGGLE)
 #ifdef SONDE_SIMD_TRAVERSE
 #undef SONDE_SIMD_TRAVERSE
@@ -6,130 +10,73 @@
 #define SONDE_SIMD_TRAVERSE
 #endif
 
-#include <bit>
-
-#include "simd/lanes-inl.hpp"
+#include "simd/queue-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
-// A probe's `Order`.
-struct NearestFirst {};
-struct TreeOrder {};
-
-HWY_INLINE unsigned take_lowest(unsigned& mask) {
-  const auto lane = static_cast<unsigned>(std::countr_zero(mask));
-  mask &= mask - 1;
-  return lane;
+// Tests the nodes from `floor` up, and puts in their place the children that pass. Leaves go to `leaves`.
+template <class Tree, class Probe, class Nodes, class Leaves>
+HWY_INLINE void descend(Tree& tree, const Probe& probe, unsigned floor, Nodes& nodes, Leaves& leaves) {
+  // Two passes, since a load cannot be relied on to pass a store whose place is not known yet.
+  std::array<Findings, Tree::breadth> wave;
+  const unsigned count = nodes.size() - floor;
+  for (unsigned i = 0; i < count; ++i) {
+    tree.test(nodes[floor + i], probe, wave[i]);
+  }
+  nodes.cut(floor);
+  for (unsigned i = 0; i < count; ++i) {
+    const unsigned leaf_lanes = wave[i].leaf_lanes();
+    nodes.push(wave[i], ~leaf_lanes);
+    leaves.push(wave[i], leaf_lanes);
+  }
 }
 
-// The lanes that passed a test, handed out nearest first. Finding the least each time has no branches to mispredict,
-// as sorting would, and most lanes are never asked for.
-class Ranking {
- public:
-  template <class Test>
-  HWY_INLINE unsigned fill(const Test& test) {
-    unsigned mask = 0;
-    alignas(32) static constexpr std::array<std::int32_t, width> lanes{0, 1, 2, 3, 4, 5, 6, 7};
-    for (unsigned first = 0; first < width; first += step) {
-      const Lanes found = test(first);
-      // Floats order as their bits do. The lane takes the place of the lowest, which only rounds a bound down.
-      const Words rank = hn::OrAnd(hn::Load(word_tag, &lanes[first]), hn::BitCast(word_tag, found.key), all_words(-8));
-      hn::Store(hn::IfThenElse(hn::RebindMask(word_tag, found.open), rank, all_words(spent)), word_tag, &ranks_[first]);
-      mask |= bits(found.open) << first;
-    }
-    count_ = static_cast<unsigned>(std::popcount(mask));
-    return mask;
-  }
-
-  [[nodiscard]] HWY_INLINE bool empty() const { return count_ == 0; }
-
-  // Takes out the nearest lane. False if that is beyond `reach`.
-  HWY_INLINE bool take(float reach, unsigned& lane) {
-    Words least = ranks(0);
-    for (unsigned first = step; first < width; first += step) {
-      least = hn::Min(least, ranks(first));
-    }
-    least = hn::MinOfLanes(word_tag, least);
-    for (unsigned first = 0; first < width; first += step) {
-      hn::Store(hn::IfThenElse(ranks(first) == least, all_words(spent), ranks(first)), word_tag, &ranks_[first]);
-    }
-    --count_;
-    lane = static_cast<unsigned>(hn::GetLane(least)) % width;
-    return hn::GetLane(least) <= (std::bit_cast<std::int32_t>(reach) | 7);
-  }
-
- private:
-  static constexpr std::int32_t spent = std::numeric_limits<std::int32_t>::max();
-  static HWY_INLINE Words all_words(std::int32_t value) { return hn::Set(word_tag, value); }
-
-  [[nodiscard]] HWY_INLINE Words ranks(unsigned first) const { return hn::Load(word_tag, &ranks_[first]); }
-
-  // Not vectors: on Arm, GCC cannot inline their constructor into an array's.
-  alignas(32) std::array<std::int32_t, width> ranks_;
-  unsigned count_;
-};
-
-// These visit the leaves under `ref` whose boxes pass `probe`, until `leaf` returns false; then so do they.
+// Hands `visit` queues of the leaves whose boxes pass `probe`, until it returns false; then so does this. Nearer ones
+// come first, roughly, if the probe `ranks`.
 //
-// `tree.node(ref)` gives a node, and `tree.test(node, probe, first)` the `Lanes` of its children.
-
-// Nearer children first. Only those strictly beyond `probe.reach` are dropped, for ties count.
-template <class Tree, class Probe, class Leaf>
-HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& leaf, NearestFirst /*order*/) {
-  struct Waiting {
-    Ranking ranking;
-    std::array<Ref, width> children;
-  };
-  std::array<Waiting, max_depth + 1> stack;
-  Waiting* top = stack.data();
-  unsigned lane = 0;
-  for (;;) {
-    if ((ref & leaf_bit) == 0) {
-      const Node& node = tree.node(ref);
-      Ranking& ranking = top->ranking;
-      if (const unsigned mask = ranking.fill([&](unsigned first) HWY_ATTR { return tree.test(node, probe, first); });
-          mask != 0) {
-        tree.prefetch(node.children[static_cast<unsigned>(std::countr_zero(mask))]);
-        tree.prefetch(node.children[static_cast<unsigned>(std::bit_width(mask) - 1)]);
-        ranking.take(probe.reach, lane);
-        ref = node.children[lane];
-        top->children = node.children;
-        top += ranking.empty() ? 0 : 1;
-        continue;
+// `tree.plant` queues the nodes to start from, and `tree.test` tests one. No wave has more than `Tree::breadth`.
+template <class Tree, class Probe, class Visit>
+HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
+  // Above this many waiting nodes there are no more waves, which bounds the rest by the depth.
+  constexpr unsigned crowded = 256;
+  constexpr unsigned most_patience = 32;
+  Shelf<crowded + width*(Tree::breadth + max_depth), Probe::ranks> node_shelf;
+  Shelf<most_patience + width * Tree::breadth, Probe::ranks> leaf_shelf;
+  static_assert(most_patience + width * Tree::breadth <= place_bits);
+  Queue nodes(node_shelf);
+  Queue leaves(leaf_shelf);
+  // Where each wave that was taken apart begins.
+  std::array<std::uint16_t, max_depth + 1> floors;
+  unsigned parted = 0;
+  unsigned floor = 0;
+  // A leaf right under the start is large or near, and may cut the query short.
+  unsigned patience = 0;
+  tree.plant(probe, nodes);
+  for (;; patience = most_patience) {
+    descend(tree, probe, floor, nodes, leaves);
+    const bool goes_on = nodes.size() - floor - 1 < Tree::breadth && floor < crowded;
+    if (leaves.size() > (goes_on ? patience : 0)) {
+      if (!visit(leaves)) {
+        return false;
       }
-    } else if (!leaf(ref & ~leaf_bit)) {
-      return false;
+      leaves.cut(0);
     }
-    do {
-      if (top == stack.data()) {
-        return true;
-      }
-    } while (!(--top)->ranking.take(probe.reach, lane));
-    ref = top->children[lane];
-    top += top->ranking.empty() ? 0 : 1;
-  }
-}
-
-// In an order that depends on the tree alone.
-template <class Tree, class Probe, class Leaf>
-HWY_INLINE bool traverse(Tree& tree, Ref ref, const Probe& probe, const Leaf& leaf, TreeOrder /*order*/) {
-  std::array<Ref, std::size_t{width} * max_depth> stack;
-  Ref* top = stack.data();
-  for (;; ref = *--top) {
-    if ((ref & leaf_bit) == 0) {
-      const Node& node = tree.node(ref);
-      for (unsigned mask = passing([&](unsigned first) HWY_ATTR { return tree.test(node, probe, first); });
-           mask != 0;) {
-        *top = node.children[take_lowest(mask)];
-        tree.prefetch(*top++);
-      }
-    } else if (!leaf(ref & ~leaf_bit)) {
-      return false;
+    if (goes_on) {
+      continue;
     }
-    if (top == stack.data()) {
+    if (nodes.size() == 0) {
       return true;
     }
+    Ref next = 0;
+    for (floors[parted++] = static_cast<std::uint16_t>(floor); !nodes.take(probe, next, floors[parted - 1]);) {
+      nodes.cut(floors[--parted]);
+      if (parted == 0) {
+        return true;
+      }
+    }
+    floor = nodes.size();
+    nodes.push(next);
   }
 }
 

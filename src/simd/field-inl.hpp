@@ -1,0 +1,190 @@
+// A height field as a tree, and where in it a walk starts.
+#if defined(SONDE_SIMD_FIELD) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_FIELD
+#undef SONDE_SIMD_FIELD
+#else
+#define SONDE_SIMD_FIELD
+#endif
+
+#include "simd/probes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+
+// The cells under a probe's region. Directions are arithmetic, since branches on them could not be predicted.
+class Footprint {
+ public:
+  HWY_INLINE Footprint(const FieldData& field, const Region& region) : sense_((region.heading < 0) | 1) {
+    const auto cell_at = [&](Quad point) HWY_ATTR {
+      return __builtin_convertvector(min(max(point, Quad{}), quad(field.reach) - 1), QuadBits);
+    };
+    // A float holds a cell's number to far better than this.
+    const QuadBits low = cell_at(region.low - 0.02F);
+    const QuadBits high = cell_at(region.high + 0.02F);
+    from_ = sense_ < 0 ? high : low;
+    to_ = sense_ < 0 ? low : high;
+  }
+
+  // How many of a level's nodes it reaches past the first, along each axis.
+  [[nodiscard]] HWY_INLINE Cell beyond(const FieldData::Level& level) const {
+    const auto along = [&](int axis, unsigned shift) {
+      return static_cast<std::uint32_t>(std::abs((to_[axis] >> shift) - (from_[axis] >> shift)));
+    };
+    return {along(0, level.shift_x), along(2, level.shift_z)};
+  }
+  // Whether two nodes by two are too few.
+  [[nodiscard]] HWY_INLINE bool reaches_over(const FieldData::Level& level) const {
+    return (beyond(level).x | beyond(level).z) > 1;
+  }
+
+  // The node of a level that lies so many on from where the probe starts.
+  [[nodiscard]] HWY_INLINE Ref node(const FieldData& field, unsigned depth, Cell on) const {
+    const auto along = [&](int axis, unsigned shift, std::uint32_t nodes) {
+      return static_cast<std::uint32_t>((from_[axis] >> shift) + sense_[axis] * static_cast<int>(nodes)) << shift;
+    };
+    const FieldData::Level& level = field.levels[depth];
+    return FieldData::ref(depth, along(0, level.shift_x, on.x), along(2, level.shift_z, on.z));
+  }
+
+ private:
+  QuadBits sense_;  // 1 or -1.
+  QuadBits from_;
+  QuadBits to_;
+};
+
+// Makes a height field's nodes and leaves as they are visited.
+class FieldTree {
+ public:
+  explicit FieldTree(const FieldData& field) : field_(field) {}
+
+  // No query descends from the root. A short one starts from the lowest level on which two nodes by two cover it. A
+  // long cast starts from the node that it sets out in and from all above that, since most end nearby.
+  template <class Probe, class Nodes>
+  HWY_INLINE void plant(const Probe& probe, Nodes& nodes) {
+    const Footprint footprint(field_, probe.region());
+    unsigned depth = 1;
+    for (; footprint.reaches_over(field_.levels[depth]); ++depth) {
+      if (Probe::casts && depth == 2) {
+        home_ = footprint.node(field_, 0, {}) & ~leaf_bit;
+        prefetch_under(footprint.node(field_, 1, {}));
+        for (unsigned level = 1; level < field_.levels.size(); ++level) {
+          nodes.push(footprint.node(field_, level, {}));
+        }
+        return;
+      }
+    }
+    const Cell last = footprint.beyond(field_.levels[depth]);
+    for (Cell on{}; on.z <= last.z; on = {on.x ^ last.x, on.z + (on.x == last.x ? 1 : 0)}) {
+      const Ref start = footprint.node(field_, depth, on);
+      prefetch_under(start);
+      nodes.push(start);
+    }
+  }
+
+  HWY_INLINE const Node& node(Ref ref) {
+    const Cell cell = FieldData::cell_of(ref);
+    const FieldData::Level& level = field_.levels[FieldData::level_of(ref)];
+    const FieldData::Ranges& ranges =
+        level.nodes[(cell.z >> level.shift_z) * level.columns + (cell.x >> level.shift_x)];
+    for (unsigned first = 0; first < width; first += step) {
+      const Words children = load(level.steps, first) + all_words(ref);
+      const auto place = [&](Words tiles) HWY_ATTR {
+        const Floats tile = hn::ConvertTo(tag, hn::And(tiles, all_words(FieldData::tile_mask)));
+        return tile + tile;
+      };
+      const Floats x = place(children);
+      const Floats z = place(hn::ShiftRight<FieldData::tile_bits>(children));
+      const Words away = hn::And(hn::Xor(children, all_words(home_)), all_words(level.child_place));
+      const Mask started = hn::RebindMask(tag, away == hn::Zero(word_tag));
+      store(x, node_.rows[0], first);
+      store(x + all(level.child_x), node_.rows[1], first);
+      store(hn::IfThenElse(started, all(far_away), load(ranges.low, first)), node_.rows[2], first);
+      store(load(ranges.high, first), node_.rows[3], first);
+      store(z, node_.rows[4], first);
+      store(z + all(level.child_z), node_.rows[5], first);
+      hn::Store(children, word_tag, reinterpret_cast<std::int32_t*>(&node_.children[first]));
+    }
+    return node_;
+  }
+
+  [[nodiscard]] HWY_INLINE Mask present(Ref leaf, unsigned first) const { return has_flag(leaf, 4, first); }
+
+  [[nodiscard]] HWY_INLINE Triangle triangle(Ref leaf, unsigned lane) const {
+    const Cell tile = FieldData::cell_of(leaf);
+    return field_.triangle({tile.x + lane / 2 % 2, tile.z + lane / 4}, lane % 2);
+  }
+
+  // The triangles of a tile: lane 2c + i is triangle i of the tile's cell c.
+  HWY_INLINE const TrianglePack& pack(Ref leaf) {
+    const Cell cell = FieldData::cell_of(leaf);
+    alignas(32) static constexpr Row second{0, 1, 0, 1, 0, 1, 0, 1};
+    alignas(32) static constexpr Row right{0, 0, 1, 1, 0, 0, 1, 1};
+    alignas(32) static constexpr Row beyond{0, 0, 0, 0, 1, 1, 1, 1};
+    const float* heights = &field_.heights[cell.z * field_.stride + cell.x];
+    for (unsigned first = 0; first < width; first += step) {
+      const Floats one = all(1.0F);
+      const Mask is_second = load(second, first) == one;
+      const Mask is_right = load(right, first) == one;
+      const Mask is_beyond = load(beyond, first) == one;
+      const Mask flipped = has_flag(leaf, 0, first);
+      const auto height = [&](std::size_t dx, std::size_t dz) HWY_ATTR {
+        const float* near = heights + dz * field_.stride + dx;
+        const float* far = near + field_.stride;
+        return hn::IfThenElse(is_beyond, hn::IfThenElse(is_right, all(far[1]), all(far[0])),
+                              hn::IfThenElse(is_right, all(near[1]), all(near[0])));
+      };
+      const Floats x = load(right, first) + all(static_cast<float>(cell.x));
+      const Floats z = load(beyond, first) + all(static_cast<float>(cell.z));
+      const auto set = [&](unsigned corner, const Vectors& v) HWY_ATTR {
+        store(v.x, pack_.corners[corner][0], first);
+        store(v.y, pack_.corners[corner][1], first);
+        store(v.z, pack_.corners[corner][2], first);
+      };
+      // The corners as `FieldData::triangle` has them.
+      const Mask both = hn::And(is_second, flipped);
+      const Mask either = hn::Or(is_second, flipped);
+      set(0, {hn::IfThenElse(both, x + one, x), hn::IfThenElse(both, height(1, 0), height(0, 0)), z});
+      set(1, {hn::IfThenElse(either, x, x + one), hn::IfThenElse(either, height(0, 1), height(1, 1)), z + one});
+      set(2, {x + one, hn::IfThenElse(is_second, height(1, 1), height(1, 0)), z + load(second, first)});
+    }
+    return pack_;
+  }
+
+ private:
+  // The lanes whose cells have their bit set among a tile's four flags from `shift` on.
+  [[nodiscard]] HWY_INLINE Mask has_flag(Ref leaf, unsigned shift, unsigned first) const {
+    alignas(32) static constexpr std::array<std::uint32_t, width> cell_bit{1, 1, 2, 2, 4, 4, 8, 8};
+    const unsigned flags = field_.tiles[field_.tile_of(FieldData::cell_of(leaf))];
+    return hn::RebindMask(tag, hn::TestBit(all_words(flags >> shift), load(cell_bit, first)));
+  }
+
+  // What lies under a node is known without reading the node, so both are fetched from memory at once.
+  HWY_INLINE void prefetch_under(Ref ref) const {
+    const unsigned depth = FieldData::level_of(ref);
+    const Cell cell = FieldData::cell_of(ref);
+    if (depth == 1) {
+      for (std::uint32_t row = 0; row <= 4; ++row) {
+        __builtin_prefetch(&field_.heights[(cell.z + row) * field_.stride + cell.x]);
+      }
+      __builtin_prefetch(&field_.tiles[field_.tile_of(cell)]);
+    } else if (depth == 2) {
+      const FieldData::Level& below = field_.levels[1];
+      for (std::uint32_t row = 0; row < 4; ++row) {
+        const FieldData::Ranges* first =
+            &below.nodes[std::min(cell.z / 4 + row, below.rows - 1) * below.columns + cell.x / 8];
+        __builtin_prefetch(first);
+        __builtin_prefetch(first + 1);
+      }
+    }
+  }
+
+  const FieldData& field_;
+  Ref home_ = FieldData::no_tile;  // The nodes above this tile are started from, and so are not entered from above.
+  Node node_;
+  TrianglePack pack_;
+};
+
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,142 @@
+// Lists of the nodes, leaves or triangles that have passed a test, which are filled and searched without branches.
+#if defined(SONDE_SIMD_QUEUE) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_QUEUE
+#undef SONDE_SIMD_QUEUE
+#else
+#define SONDE_SIMD_QUEUE
+#endif
+
+#include <bit>
+
+#include "simd/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+
+// What a test found in eight lanes.
+struct Findings {
+  alignas(32) std::array<std::int32_t, width> refs;
+  Row keys;
+  unsigned open;
+
+  template <bool Ranks, class Test, class Name>
+  HWY_INLINE void fill(const Test& test, const Name& name) {
+    unsigned mask = 0;
+    for (unsigned first = 0; first < width; first += step) {
+      const Lanes found = test(first);
+      hn::Store(name(first), word_tag, &refs[first]);
+      if constexpr (Ranks) {
+        store(found.key, keys, first);
+      }
+      mask |= bits(found.open) << first;
+    }
+    open = mask;
+  }
+
+  [[nodiscard]] HWY_INLINE unsigned leaf_lanes() const {
+    unsigned mask = 0;
+    for (unsigned first = 0; first < width; first += step) {
+      mask |= bits(hn::RebindMask(tag, hn::Load(word_tag, &refs[first]) < hn::Zero(word_tag))) << first;
+    }
+    return mask;
+  }
+};
+
+// Where a queue keeps its entries. Its size is kept apart from them, so that it can stay in a register.
+template <unsigned Capacity, bool Ranks>
+struct Shelf {
+  static constexpr bool ranks = Ranks;
+
+  std::array<std::int32_t, Capacity + width> refs;
+  std::array<float, Ranks ? Capacity + width : 0> keys;
+};
+
+// For each set of lanes, their numbers.
+static constexpr auto lanes_of = [] {
+  std::array<std::array<std::uint8_t, width>, 1U << step> table{};
+  for (unsigned set = 0; set < table.size(); ++set) {
+    for (unsigned rest = set, count = 0; rest != 0; rest &= rest - 1) {
+      table[set][count++] = static_cast<std::uint8_t>(std::countr_zero(rest));
+    }
+  }
+  return table;
+}();
+
+// The most entries that a queue can choose the nearest of, less one.
+inline constexpr std::int32_t place_bits = 511;
+
+template <class Shelf>
+class Queue {
+ public:
+  HWY_INLINE explicit Queue(Shelf& shelf) : shelf_(shelf) {}
+
+  [[nodiscard]] HWY_INLINE unsigned size() const { return size_; }
+  HWY_INLINE Ref operator[](unsigned i) const { return static_cast<Ref>(shelf_.refs[i]); }
+  [[nodiscard]] HWY_INLINE std::span<const Ref> refs() const {
+    return {reinterpret_cast<const Ref*>(shelf_.refs.data()), size_};
+  }
+  HWY_INLINE void cut(unsigned size) { size_ = size; }
+
+  // With no key, so it is not for `take`.
+  HWY_INLINE void push(Ref ref) { shelf_.refs[size_++] = static_cast<std::int32_t>(ref); }
+
+  // Those of `lanes` that are open.
+  HWY_INLINE void push(const Findings& found, unsigned lanes = ~0U) {
+    for (unsigned first = 0; first < width; first += step) {
+      const unsigned set = (found.open & lanes) >> first & ((1U << step) - 1);
+      const Words order = hn::PromoteTo(word_tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), lanes_of[set].data()));
+      hn::StoreU(hn::TableLookupLanes(hn::Load(word_tag, &found.refs[first]), hn::IndicesFromVec(word_tag, order)),
+                 word_tag, &shelf_.refs[size_]);
+      if constexpr (Shelf::ranks) {
+        hn::StoreU(hn::TableLookupLanes(load(found.keys, first), hn::IndicesFromVec(tag, order)), tag,
+                   &shelf_.keys[size_]);
+      }
+      size_ += static_cast<unsigned>(std::popcount(set));
+    }
+  }
+
+  // Takes out one of the entries from `floor` up: if they have keys, the nearest, unless that is strictly beyond the
+  // probe's reach. Finding the least each time has no branches to mispredict, as sorting would.
+  template <class Probe>
+  HWY_INLINE bool take(const Probe& probe, Ref& ref, unsigned floor = 0) {
+    if (size_ == floor) {
+      return false;
+    }
+    unsigned place = size_ - 1;
+    if constexpr (Shelf::ranks) {
+      const std::int32_t rank =
+          size_ == floor + 1 ? std::bit_cast<std::int32_t>(shelf_.keys[floor]) & ~place_bits : least_rank(floor);
+      if (rank > (std::bit_cast<std::int32_t>(probe.reach) | place_bits)) {
+        return false;
+      }
+      place = floor + static_cast<unsigned>(rank & place_bits);
+      shelf_.keys[place] = shelf_.keys[size_ - 1];
+    }
+    ref = (*this)[place];
+    shelf_.refs[place] = shelf_.refs[--size_];
+    return true;
+  }
+
+ private:
+  // Floats order as their bits do. The place replaces the lowest of them, which only rounds a bound down.
+  [[nodiscard]] HWY_INLINE std::int32_t least_rank(unsigned floor) const {
+    const Words count = all_words(static_cast<std::int32_t>(size_ - floor));
+    Words least = all_words(std::numeric_limits<std::int32_t>::max());
+    Words places = lane_numbers(0);
+    for (unsigned i = floor; i < size_; i += step) {
+      const Words rank =
+          hn::OrAnd(places, hn::BitCast(word_tag, hn::LoadU(tag, &shelf_.keys[i])), all_words(~place_bits));
+      least = hn::IfThenElse(places < count, hn::Min(least, rank), least);
+      places = places + all_words(step);
+    }
+    return hn::GetLane(hn::MinOfLanes(word_tag, least));
+  }
+
+  Shelf& shelf_;
+  unsigned size_ = 0;
+};
+
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
