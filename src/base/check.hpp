@@ -69,4 +69,13 @@ inline dquat unit(const Quat& rotation) {
   return std::abs(squared - 1) <= 2e-15 ? q : q / std::sqrt(squared);
 }
 
+// The matrix of a checked rotation of any length, which takes no square root.
+[[gnu::always_inline]] inline dmat3 matrix_of(const Quat& q) {
+  const auto [x, y, z, w] = q;
+  const double s = 2 / ((x * x + y * y) + (z * z + w * w));
+  return {{1 - (y * y + z * z) * s, (x * y + z * w) * s, (x * z - y * w) * s},
+          {(x * y - z * w) * s, 1 - (x * x + z * z) * s, (y * z + x * w) * s},
+          {(x * z + y * w) * s, (y * z - x * w) * s, 1 - (x * x + y * y) * s}};
+}
+
 }  // namespace sonde::detail

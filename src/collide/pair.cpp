@@ -24,7 +24,7 @@ double least_gap(Convex query, const Obstacle& obstacle, const dvec3& direction,
 
 void cast(const RayQuery& ray, const Target& target, const Search& search) {
   if (target.form.is_surface()) {
-    cast_at_surface(ray, Surface(target), search);
+    cast_at_surface(ray, target, search);
   } else {
     cast_at_solid(ray, target, search);
   }
@@ -32,14 +32,14 @@ void cast(const RayQuery& ray, const Target& target, const Search& search) {
 
 void cast(const SolidQuery& query, const Target& target, const Search& search) {
   if (target.form.is_surface()) {
-    cast_at_surface(query, Surface(target), search);
+    cast_at_surface(query, target, search);
   } else {
     cast_at_solid(query, target, search);
   }
 }
 
 bool overlaps(const SolidQuery& query, const Target& target) {
-  return target.form.is_surface() ? overlaps_surface(query, Surface(target)) : overlaps_solid(query, target);
+  return target.form.is_surface() ? overlaps_surface(query, target) : overlaps_solid(query, target);
 }
 
 void nearest(const dvec3& point, const Target& target, const Search& search) {

@@ -54,11 +54,11 @@ struct RayQuery {
 
 // A volume, at rest or moving. Its `convex` is at the origin.
 struct SolidQuery {
-  SolidQuery(const Form& scaled_form, const dvec3& at, const dmat3& turn)
+  [[gnu::always_inline]] SolidQuery(const Form& scaled_form, const dvec3& at, const Quat& turn)
       : form(scaled_form),
         position(at),
-        rotation(turn),
-        convex(Convex::of(form, turn, dvec3(0))),
+        rotation(form.kind == Kind::sphere ? dmat3(1) : matrix_of(turn)),
+        convex(Convex::of(form, rotation, dvec3(0))),
         size(largest(form.half())) {}
 
   Form form;
@@ -92,16 +92,18 @@ struct Target {
   double touch;
 };
 
+inline constexpr Hit bare_hit;
+
 // What is wanted of one target, and where its hits go. Their body and shape are left for the receiver to fill in.
 struct Search {
   double limit;  // Not negative.
   ShapeFlags flags{};
   bool mtd = true;
-  bool any = false;                  // Any one hit will do.
-  FunctionRef<bool(Hit&)> accept{};  // If set, sees each hit before it counts.
-  FunctionRef<bool(Hit&)> report{};  // Takes the hit last accepted, and returns whether more are wanted.
+  bool any = false;                        // Any one hit will do.
+  FunctionRef<bool(Hit&)> accept{};        // If set, sees each hit before it counts.
+  FunctionRef<bool(const Hit&)> report{};  // Takes the hit last accepted, and returns whether more are wanted.
 
-  // Otherwise a reported hit is only a yes.
+  // Otherwise a reported hit is only a yes, and may be `bare_hit`.
   [[nodiscard]] bool wants_details() const { return !any || static_cast<bool>(accept); }
   [[nodiscard]] bool accepts(Hit& hit) const { return !accept || accept(hit); }
 };

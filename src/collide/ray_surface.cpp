@@ -28,12 +28,7 @@ class RayCast {
         direction_(surface.local_direction(ray.direction)),
         tolerance_(surface.target().tolerance()),
         both_sides_(search.flags.both_sides || surface.data().double_sided),
-        any_(!search.wants_details()) {
-    const dvec3 slack = absolute(surface.inverse_scale()) * surface.target().noise;
-    const dvec3 speed = absolute(direction_);
-    slack_ = {speed.y * slack.z + speed.z * slack.y, speed.z * slack.x + speed.x * slack.z,
-              speed.x * slack.y + speed.y * slack.x};
-  }
+        any_(!search.wants_details()) {}
 
   // Finds the first crossing after the last one found.
   bool next(double limit) {
@@ -41,11 +36,12 @@ class RayCast {
     best_ = {.distance = limit};
     const double start = std::max(surface_.head_start(dvec3(0), ray_.direction, 0), last_.first * (1 - 1e-12));
     const Path path{origin_ + direction_ * start, direction_, absolute(surface_.inverse_scale()) * tolerance_, start};
-    kernels().ray_surface(surface_.data(), path, both_sides_, best_.distance, [&](const Triangle& triangle) {
-      test(triangle);
-      return !any_ || best_.triangle == ~0U;
-    });
-    return best_.triangle != ~0U;
+    const bool sure =
+        kernels().ray_surface(surface_.data(), path, both_sides_, any_, best_.distance, [&](const Triangle& triangle) {
+          test(triangle);
+          return !any_ || best_.triangle == ~0U;
+        });
+    return sure || best_.triangle != ~0U;
   }
 
   // Other triangles that meet the last crossing at an edge or a corner are the same crossing.
@@ -67,6 +63,14 @@ class RayCast {
   }
 
  private:
+  // The rounding error of the line's moment.
+  [[nodiscard]] dvec3 slack() const {
+    const dvec3 error = absolute(surface_.inverse_scale()) * surface_.target().noise;
+    const dvec3 speed = absolute(direction_);
+    return {speed.y * error.z + speed.z * error.y, speed.z * error.x + speed.x * error.z,
+            speed.x * error.y + speed.y * error.x};
+  }
+
   void test(const Triangle& triangle) {
     const dvec3 corner = to_glm(triangle.vertices[0]);
     const dvec3 first = to_glm(triangle.vertices[1]) - corner;
@@ -87,7 +91,7 @@ class RayCast {
     const double share2 = glm::dot(first, moment);
     const dvec3 shares(std::abs(rate) - share1 - share2, share1, share2);
     const double least = std::min({shares.x, shares.y, shares.z});
-    const double margin = glm::dot(absolute(first) + absolute(second), slack_);
+    const double margin = glm::dot(absolute(first) + absolute(second), slack());
     // One seen edge-on is narrower than its neighbours' margins.
     if (least < -margin || std::abs(rate) <= 0.25 * margin || depth * rate < 0) {
       return;
@@ -148,7 +152,6 @@ class RayCast {
   const Surface& surface_;
   dvec3 origin_;
   dvec3 direction_;
-  dvec3 slack_{0};  // The rounding error of the line's moment.
   double tolerance_;
   bool both_sides_;
   bool any_;
@@ -159,14 +162,18 @@ class RayCast {
 
 }  // namespace
 
-void cast_at_surface(const RayQuery& ray, const Surface& surface, const Search& search) {
+void cast_at_surface(const RayQuery& ray, const Target& target, const Search& search) {
   if (ray.direction == dvec3(0)) {
     return;
   }
+  const Surface surface(target);
   RayCast cast(ray, surface, search);
   while (cast.next(search.limit)) {
-    Hit hit = search.wants_details() ? cast.hit() : Hit{};
-    if (search.accepts(hit)) {
+    if (!search.wants_details()) {
+      search.report(bare_hit);
+      return;
+    }
+    if (Hit hit = cast.hit(); search.accepts(hit)) {
       if (!search.report(hit) || !search.flags.all_crossings) {
         return;
       }

@@ -167,17 +167,18 @@ void cast_at_solid(const SolidQuery& query, const Target& solid, const Search& s
       (sunk ? search.flags.ignore_initial_overlap : meeting.contact.distance > search.limit)) {
     return;
   }
-  Hit hit;
-  if (search.wants_details()) {
-    Contact& contact = meeting.contact;
-    if (sunk) {
-      contact = separation(query.convex, solid);
-      contact.distance = search.mtd ? tidy(contact.distance) : 0;
-    }
-    hit = solid_hit(solid, query.position, contact, sunk ? -contact.normal : direction);
-    hit.initial_overlap = sunk;
-    hit.normal = sunk && !search.mtd ? from_glm(opposing(direction)) : hit.normal;
+  if (!search.wants_details()) {
+    search.report(bare_hit);
+    return;
   }
+  Contact& contact = meeting.contact;
+  if (sunk) {
+    contact = separation(query.convex, solid);
+    contact.distance = search.mtd ? tidy(contact.distance) : 0;
+  }
+  Hit hit = solid_hit(solid, query.position, contact, sunk ? -contact.normal : direction);
+  hit.initial_overlap = sunk;
+  hit.normal = sunk && !search.mtd ? from_glm(opposing(direction)) : hit.normal;
   if (search.accepts(hit)) {
     search.report(hit);
   }

@@ -42,10 +42,11 @@ Hit Surface::hit(const Facet& facet, const dvec3& face, const dvec3& origin, con
   return result;
 }
 
-bool overlaps_surface(const SolidQuery& query, const Surface& surface) {
-  const double tolerance = surface.target().tolerance(query.size);
+bool overlaps_surface(const SolidQuery& query, const Target& target) {
+  const Surface surface(target);
+  const double tolerance = target.tolerance(query.size);
   bool found = false;
-  const SolidPath path = surface.path(query, dvec3(0), dvec3(0), dvec3(0), 0);
+  const SolidPath path = surface.place(query, dvec3(0), dvec3(0));
   const bool sure =
       kernels().overlap_surface(surface.data(), path, tolerance, true, [&](const Triangle& triangle, bool /*sure*/) {
         found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);

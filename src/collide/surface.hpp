@@ -45,7 +45,7 @@ class Surface {
   [[nodiscard]] const dvec3& inverse_scale() const { return inverse_scale_; }
 
   [[nodiscard]] dvec3 local_direction(const dvec3& v) const {
-    return is_plain_ ? v : v * target_.rotation * inverse_scale_;
+    return (target_.is_turned ? v * target_.rotation : dvec3(v.x, v.y, v.z)) * inverse_scale_;
   }
   [[nodiscard]] dvec3 local_point(const dvec3& p) const { return local_direction(p - target_.offset); }
   // Dividing by the scale keeps the outside outside under a mirror.
@@ -77,19 +77,28 @@ class Surface {
     return 0;
   }
 
-  // For culling against `query` at `from`. With `against` not zero, triangles whose fronts point along it are dropped.
-  [[nodiscard]] SolidPath path(const SolidQuery& query, const dvec3& from, const dvec3& direction, const dvec3& against,
-                               double margin) const {
-    const double start = head_start(from, direction, largest(query.form.centre()) + query.size + margin);
+  // For culling against `query` at rest. With `against` not zero, triangles whose fronts point along it are dropped.
+  [[nodiscard]] SolidPath place(const SolidQuery& query, const dvec3& at, const dvec3& against) const {
     return {query.form,
             query.rotation,
             target_.is_turned ? &target_.rotation : nullptr,
             target_.form.size,
-            from + direction * start - target_.offset,
-            direction,
+            at - target_.offset,
+            dvec3(0),
             against,
-            start,
-            margin + target_.noise};
+            0,
+            target_.noise};
+  }
+
+  // The same for one that moves.
+  [[nodiscard]] SolidPath path(const SolidQuery& query, const dvec3& from, const dvec3& direction, const dvec3& against,
+                               double margin) const {
+    const double start = head_start(from, direction, largest(query.form.centre()) + query.size + margin);
+    SolidPath path = place(query, from + direction * start, against);
+    path.direction = direction;
+    path.start = start;
+    path.margin += margin;
+    return path;
   }
 
   // Visits the triangles within `distance` of `point`, in an order that depends on the surface alone.
@@ -147,9 +156,9 @@ struct Encounter {
   [[nodiscard]] std::optional<Hit> initial_overlap(bool mtd) const;
 };
 
-void cast_at_surface(const RayQuery& ray, const Surface& surface, const Search& search);
-void cast_at_surface(const SolidQuery& query, const Surface& surface, const Search& search);
-bool overlaps_surface(const SolidQuery& query, const Surface& surface);
+void cast_at_surface(const RayQuery& ray, const Target& target, const Search& search);
+void cast_at_surface(const SolidQuery& query, const Target& target, const Search& search);
+bool overlaps_surface(const SolidQuery& query, const Target& target);
 void nearest_of_surface(const dvec3& point, const Surface& surface, const Search& search);
 Hit distance_to_surface(const SolidQuery& query, const Surface& surface);
 

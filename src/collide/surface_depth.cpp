@@ -17,7 +17,7 @@ class Patch {
   Patch(const Encounter& encounter, const dvec3& position, bool try_whole)
       : encounter_(encounter),
         query_(encounter.query_at(position)),
-        path_(encounter.surface.path(encounter.query, position, dvec3(0), encounter.against(), 0)) {
+        path_(encounter.surface.place(encounter.query, position, encounter.against())) {
     if (!try_whole || !gather_whole()) {
       gather_nearest();
       growth_ = 1;

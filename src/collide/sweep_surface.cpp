@@ -135,7 +135,8 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
   });
 }
 
-void cast_at_surface(const SolidQuery& query, const Surface& surface, const Search& search) {
+void cast_at_surface(const SolidQuery& query, const Target& target, const Search& search) {
+  const Surface surface(target);
   const Encounter encounter(surface, query, search.flags.both_sides);
   const dvec3& direction = query.heading.direction;
   const auto hit_of = [&](const Facet& facet, const Contact& contact) {
@@ -161,26 +162,23 @@ void cast_at_surface(const SolidQuery& query, const Surface& surface, const Sear
         return true;
       }
     }
-    winner = {facet, meeting.contact};
+    winner.emplace(facet, meeting.contact);
     limit = meeting.contact.distance;
     return !search.any;
   });
-  std::optional<Hit> hit;
-  if (!search.wants_details()) {
-    hit = sunk || winner ? std::optional(Hit{}) : std::nullopt;
-  } else if (sunk) {
-    hit = accepted_overlap(encounter, search);
-    if (!hit) {
-      Search beyond = search;
-      beyond.flags.ignore_initial_overlap = true;
-      cast_at_surface(query, surface, beyond);
-      return;
-    }
-  } else if (winner) {
-    hit = hit_of(winner->first, winner->second);
+  if (!sunk && !winner) {
+    return;
   }
-  if (hit) {
+  if (!search.wants_details()) {
+    search.report(bare_hit);
+  } else if (!sunk) {
+    search.report(hit_of(winner->first, winner->second));
+  } else if (const std::optional<Hit> hit = accepted_overlap(encounter, search)) {
     search.report(*hit);
+  } else {
+    Search beyond = search;
+    beyond.flags.ignore_initial_overlap = true;
+    cast_at_surface(query, target, beyond);
   }
 }
 

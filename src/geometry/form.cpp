@@ -4,55 +4,30 @@ namespace sonde {
 namespace detail {
 namespace {
 
-bool is_size(double size) { return size >= 0 && size <= limits::max_size; }
-
 [[gnu::cold]] Error bad_size(std::string_view name, const std::string& value, double size) {
   const bool too_large = std::isfinite(size) && size > limits::max_size;
   return invalid(name, value, "from 0 to " + text(limits::max_size),
                  too_large ? ErrorCode::limit_exceeded : ErrorCode::invalid_argument);
 }
 
-Error round_size(double radius, double half_height, dvec3& size) {
-  if (!is_size(radius)) {
-    return bad_size("radius", text(radius), radius);
+// Names the size at fault.
+[[gnu::cold]] Error bad_size(const Form& form) {
+  const auto [x, y, z] = from_glm(form.size);
+  const double size = !is_size(x) ? x : !is_size(y) ? y : z;
+  if (form.kind == Kind::box) {
+    return bad_size("half_extents", text(Vec3{x, y, z}), size);
   }
-  if (!is_size(half_height)) {
-    return bad_size("half_height", text(half_height), half_height);
-  }
-  size = {radius, half_height, radius};
-  return {};
-}
-
-Error describe(const Sphere& sphere, Form& form) { return round_size(sphere.radius, 0, form.size); }
-Error describe(const Capsule& capsule, Form& form) {
-  return round_size(capsule.radius, capsule.half_height, form.size);
-}
-Error describe(const Cylinder& tube, Form& form) { return round_size(tube.radius, tube.half_height, form.size); }
-Error describe(const Plane& /*plane*/, Form& /*form*/) { return {}; }
-
-Error describe(const Box& box, Form& form) {
-  form.size = to_glm(box.half_extents);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!is_size(form.size[axis])) {
-      return bad_size("half_extents", text(box.half_extents), form.size[axis]);
-    }
-  }
-  return {};
-}
-
-template <class Shared>
-Error describe(const Shared& shared, Form& form) {
-  form.data = &shared.data();
-  return {};
+  return bad_size(is_size(x) ? "half_height" : "radius", text(size), size);
 }
 
 }  // namespace
 
 Error make_form(const Geometry& geometry, const Vec3& scale, Form& form) {
-  form = {.size = dvec3(1), .kind = static_cast<Kind>(geometry.index())};
-  Error error = std::visit([&](const auto& alternative) { return describe(alternative, form); }, geometry);
-  if (error || scale == Vec3{1, 1, 1}) {
-    return error;
+  if (!make_unscaled_form(geometry, form)) {
+    return bad_size(form);
+  }
+  if (scale == Vec3{1, 1, 1}) {
+    return {};
   }
   if (Error bad = check_scale(scale)) {
     return bad;
@@ -61,7 +36,7 @@ Error make_form(const Geometry& geometry, const Vec3& scale, Form& form) {
   if (const double size = largest(absolute(form.centre()) + form.half()); size > 2 * limits::max_size) {
     return bad_size("the size after scaling", text(size), size);
   }
-  return error;
+  return {};
 }
 
 Extent turned_extent(const Form& form, const dmat3& rotation) {

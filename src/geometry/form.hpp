@@ -34,6 +34,31 @@ struct Form {
   }
 };
 
+inline bool is_size(double size) { return size >= 0 && size <= limits::max_size; }
+
+// Sets `form`, and returns whether its sizes are good.
+[[gnu::always_inline]] inline bool make_unscaled_form(const Geometry& geometry, Form& form) {
+  form.kind = static_cast<Kind>(geometry.index());
+  form.data = nullptr;
+  std::visit(
+      [&]<class Type>(const Type& given) {
+        if constexpr (std::is_same_v<Type, Box>) {
+          form.size = to_glm(given.half_extents);
+        } else if constexpr (requires { given.half_height; }) {
+          form.size = {given.radius, given.half_height, given.radius};
+        } else if constexpr (requires { given.radius; }) {
+          form.size = {given.radius, 0, given.radius};
+        } else {
+          form.size = dvec3(1);
+          if constexpr (requires { given.data(); }) {
+            form.data = &given.data();
+          }
+        }
+      },
+      geometry);
+  return is_size(form.size.x) && is_size(form.size.y) && is_size(form.size.z);
+}
+
 // Sets `form`, unless a size or the scale is bad.
 Error make_form(const Geometry& geometry, const Vec3& scale, Form& form);
 

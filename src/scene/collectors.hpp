@@ -1,11 +1,14 @@
-// The three modes, as ways of keeping hits. Each writes its `Answer` in place, and completes it at `finish`.
+// The three modes, as ways of keeping hits.
+//
+// A collector's `answer(run)` has `run` offer it hits, and returns what it made of them. Its `add` may lower the limit,
+// and says whether the shape may give more.
 #pragma once
 
 #include <algorithm>
 #include <tuple>
 #include <utility>
 
-#include "sonde/query.hpp"
+#include "scene/state.hpp"
 
 namespace sonde::detail {
 
@@ -28,59 +31,88 @@ inline bool comes_before(const Overlap& a, const Overlap& b) {
   return a.body.generation != b.body.generation ? a.body.generation < b.body.generation : a.shape < b.shape;
 }
 
+// Names the shape that a hit or an overlap is on.
+template <class Item>
+Item& sign(Item& item, const Collider& collider) {
+  item.body = collider.body();
+  item.shape = collider.number | (collider.type == BodyType::character ? character_mark : 0);
+  item.user_data = collider.user_data;
+  return item;
+}
+
 class AnyCollector {
  public:
   using Answer = AnyHit;
   static constexpr Mode mode = Mode::any;
 
-  explicit AnyCollector(Answer& answer) : answer_(answer) {}
+  template <class Run>
+  static Answer answer(const Run& run) {
+    AnyCollector collector;
+    run(collector);
+    return AnyHit(collector.found_);
+  }
 
-  bool add(const Hit& /*hit*/, double& /*limit*/) {
+  bool add(const Hit& /*hit*/, const Collider& /*collider*/, bool /*blocking*/, double& /*limit*/) {
     found_ = true;
     return false;
   }
-  void finish() { answer_ = AnyHit(found_); }
 
  private:
-  Answer& answer_;
   bool found_ = false;
 };
+
+// Keeps the first in order of the hits that it is given, and shortens the query to it.
+inline void keep_nearest(Result<Hit>& nearest, const Hit& hit, const Collider& collider, double& limit) {
+  if (nearest && hit.distance >= nearest->distance) {
+    if (Hit rival = hit; !comes_before(sign(rival, collider), *nearest)) {
+      return;
+    }
+  }
+  nearest.emplace(hit);
+  sign(*nearest, collider).blocking = true;
+  limit = std::max(hit.distance, 0.0);
+}
 
 class ClosestCollector {
  public:
   using Answer = Result<Hit>;
   static constexpr Mode mode = Mode::closest;
 
-  explicit ClosestCollector(Answer& answer) : answer_(answer) {}
-
-  bool add(const Hit& hit, double& limit) {
-    if (!answer_ || comes_before(hit, *answer_)) {
-      answer_.emplace(hit);
-      limit = std::max(hit.distance, 0.0);
+  template <class Run>
+  static Answer answer(const Run& run) {
+    Answer nearest;
+    ClosestCollector collector(nearest);
+    run(collector);
+    if (nearest) {
+      unmark(*nearest);
     }
-    return false;
+    return nearest;
   }
-  void finish() {
-    if (answer_) {
-      unmark(*answer_);
-    }
+
+  // Only blocking hits get here.
+  bool add(const Hit& hit, const Collider& collider, bool /*blocking*/, double& limit) {
+    keep_nearest(nearest_, hit, collider, limit);
+    return false;
   }
 
  private:
-  Answer& answer_;
+  explicit ClosestCollector(Answer& nearest) : nearest_(nearest) {}
+
+  Answer& nearest_;
 };
 
-// Keeps every item.
+// Keeps every item. Like the next, it has one written in place.
 template <class Item>
 class Growing {
  public:
   using Storage = std::vector<Item>;
 
-  void add(const Item& item) {
+  template <class Write>
+  void add(const Write& write) {
     if (items_.empty()) {
       items_.reserve(960 / sizeof(Item));  // The most that allocators keep a cache for, about.
     }
-    items_.push_back(item);
+    write(items_.emplace_back());
   }
   [[nodiscard]] std::span<Item> items() { return items_; }
   [[nodiscard]] static bool is_full() { return false; }
@@ -100,12 +132,15 @@ class Bounded {
 
   explicit Bounded(Storage buffer) : buffer_(buffer) {}
 
-  void add(const Item& item) {
+  template <class Write>
+  void add(const Write& write) {
     const auto before = [](const Item& a, const Item& b) { return comes_before(a, b); };
-    if (!is_full()) {
-      buffer_[size_++] = item;
+    if (!is_full()) [[likely]] {
+      write(buffer_[size_++]);
       return;
     }
+    Item item;
+    write(item);
     if (!std::exchange(overflowed_, true)) {
       std::ranges::make_heap(buffer_, before);
     }
@@ -133,24 +168,35 @@ class AllCollector {
   using Answer = HitRange<typename Store::Storage>;
   static constexpr Mode mode = Mode::all;
 
-  template <class... Buffer>
-  explicit AllCollector(Answer& answer, Buffer... buffer) : answer_(answer), store_(buffer...) {}
+  template <class Run, class... Buffer>
+  static Answer answer(const Run& run, Buffer... buffer) {
+    AllCollector collector(buffer...);
+    run(collector);
+    return collector.finish();
+  }
 
-  bool add(const Hit& hit, double& limit) {
+  bool add(const Hit& hit, const Collider& collider, bool blocking, double& limit) {
     if constexpr (of_overlaps) {
-      store_.add({hit.body, hit.shape, hit.user_data});
-    } else if (!hit.blocking) {
-      store_.add(hit);
-    } else if (!block_ || comes_before(hit, *block_)) {
-      block_.emplace(hit);
-      limit = std::max(hit.distance, 0.0);
+      store_.add([&](Overlap& overlap) { sign(overlap, collider); });
+    } else if (blocking) {
+      keep_nearest(block_, hit, collider, limit);
+    } else {
+      store_.add([&](Hit& touch) { sign(touch = hit, collider).blocking = false; });
     }
     return true;
   }
 
-  void finish() {
+ private:
+  static constexpr bool of_overlaps = std::is_same_v<typename Answer::value_type, Overlap>;
+
+  template <class... Buffer>
+  explicit AllCollector(Buffer... buffer) : store_(buffer...) {}
+
+  Answer finish() {
     const auto items = store_.items();
-    std::ranges::sort(items, [](const auto& a, const auto& b) { return comes_before(a, b); });
+    if (items.size() > 1) {
+      std::ranges::sort(items, [](const auto& a, const auto& b) { return comes_before(a, b); });
+    }
     bool truncated = store_.overflowed();
     if constexpr (!of_overlaps) {
       if (block_) {
@@ -158,18 +204,14 @@ class AllCollector {
         store_.keep(static_cast<std::size_t>(beyond - items.begin()));
         truncated = store_.is_full();
         if (!truncated) {
-          store_.add(*block_);
+          store_.add([&](Hit& last) { last = *block_; });
         }
       }
     }
     std::ranges::for_each(store_.items(), [](auto& item) { unmark(item); });
-    answer_ = Answer(store_.take(), truncated);
+    return Answer(store_.take(), truncated);
   }
 
- private:
-  static constexpr bool of_overlaps = std::is_same_v<typename Answer::value_type, Overlap>;
-
-  Answer& answer_;
   Store store_;
   Result<Hit> block_;
 };

@@ -15,11 +15,11 @@ struct Finding {
 };
 
 SolidQuery swept_solid(const RayRequest& ray) {
-  SolidQuery point({.kind = Kind::sphere}, ray.query.origin, dmat3(1));
+  SolidQuery point({.kind = Kind::sphere}, ray.query.origin, {});
   point.heading = Heading::along(ray.query.direction);
   return point;
 }
-SolidQuery swept_solid(const PointRequest& request) { return {{.kind = Kind::sphere}, request.point, dmat3(1)}; }
+SolidQuery swept_solid(const PointRequest& request) { return {{.kind = Kind::sphere}, request.point, {}}; }
 SolidQuery swept_solid(const auto& request) { return request.query; }
 
 template <class Request>
@@ -60,10 +60,8 @@ class Inquiry {
   [[nodiscard]] Result<Hit> run(ColliderId id, const Filter& filter, double limit) const {
     Request request = request_;
     request.limit = limit;
-    Result<Hit> hit;
-    ClosestCollector collector(hit);
-    Pipeline(request, filter, collector).offer(view_.state, id);
-    return hit;
+    return ClosestCollector::answer(
+        [&](ClosestCollector& collector) { Pipeline(request, filter, collector).offer(view_.state, id); });
   }
 
   [[nodiscard]] Verdict counted(Verdict verdict) const {

@@ -51,7 +51,6 @@ class CallbackGuard {
   std::atomic<int>* count_;
 };
 
-// A collector has a `mode`, and `add(hit, limit)`, which may lower the limit and says whether the shape may give more.
 template <class Request, class Collector>
 class Pipeline {
  public:
@@ -160,14 +159,9 @@ class Pipeline {
   struct Report {
     Pipeline& self;
 
-    bool operator()(Hit& hit) const {
-      const Collider& collider = *self.collider_;
-      hit.body = collider.body();
-      hit.shape = collider.number | (collider.type == BodyType::character ? character_mark : 0);
-      hit.user_data = collider.user_data;
-      hit.blocking = self.verdict_ == Verdict::block;
+    bool operator()(const Hit& hit) const {
       self.done_ = Collector::mode == Mode::any;
-      return self.collector_.add(hit, self.search_.limit);
+      return self.collector_.add(hit, *self.collider_, self.verdict_ == Verdict::block, self.search_.limit);
     }
   };
 
@@ -186,11 +180,7 @@ class Pipeline {
 // Runs a request on a scene and returns what `collector` made of it.
 template <class Collector, class Request, class... Arguments>
 auto collect(const View& view, const Request& request, const Filter& filter, Arguments... arguments) {
-  typename Collector::Answer answer;
-  Collector collector(answer, arguments...);
-  Pipeline(request, filter, collector).run(view);
-  collector.finish();
-  return answer;
+  return Collector::answer([&](Collector& collector) { Pipeline(request, filter, collector).run(view); }, arguments...);
 }
 
 }  // namespace sonde::detail

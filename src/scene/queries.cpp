@@ -30,11 +30,9 @@ typename Collector::Answer ask(const Shape& target, const Query& query, const Fi
   return with_shape<Request>(target, query, filter, [&](const Request& request, const CheckedShape& checked) {
     Collider collider;
     collider.set_form(checked.form);
-    typename Collector::Answer answer;
-    Collector collector(answer);
-    Pipeline(request, filter, collector).offer(collider, &target, [&] { return placement_of(checked.shape); });
-    collector.finish();
-    return answer;
+    return Collector::answer([&](Collector& collector) {
+      Pipeline(request, filter, collector).offer(collider, &target, [&] { return placement_of(checked.shape); });
+    });
   });
 }
 

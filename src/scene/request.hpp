@@ -6,7 +6,8 @@
 namespace sonde::detail {
 
 // Each kind of request has the same few members, so that one pipeline serves them all:
-// `check`, which must pass before one is made; `position`; `limit`; `walk`, over the trees; and `test`, of one target.
+// `check`, which must pass before one is made; `is_ordinary`, a quick test that spares most queries that check;
+// `position`; `limit`; `walk`, over the trees; and `test`, of one target.
 
 Error check_motion(const Vec3& direction, double max_distance);
 Error check_limit(double max_distance);
@@ -24,9 +25,14 @@ inline bool is_ordinary_length(double length2) { return length2 >= 1e-200 && len
   return is_ordinary_length(length2) ? to_glm(direction) / std::sqrt(length2) : unit_of_any_length(direction);
 }
 
-// The checks that most calls pass, inline.
 inline bool is_ordinary_motion(const Vec3& direction, double max_distance) {
   return is_ordinary_length(dot(direction, direction)) && max_distance >= 0;
+}
+
+[[gnu::always_inline]] inline bool is_ordinary_solid(const Geometry& geometry, const Pose& pose, const Vec3& scale,
+                                                     Form& form) {
+  return make_unscaled_form(geometry, form) && form.kind <= Kind::hull && scale == Vec3{1, 1, 1} &&
+         within(pose.position, limits::max_position) && is_rotation(pose.rotation);
 }
 
 // The same rounding as hits get, so that a limit computed as the distance between two points reaches the second.
@@ -38,12 +44,12 @@ struct RayRequest {
   RayQuery query;
   double limit;
 
-  [[gnu::always_inline]] static Error check(const Ray& ray, Form& /*unused*/) {
-    if (!within(ray.origin, limits::max_position)) {
-      return check_position("origin", ray.origin);
-    }
-    return is_ordinary_motion(ray.direction, ray.max_distance) ? Error{}
-                                                               : check_motion(ray.direction, ray.max_distance);
+  static bool is_ordinary(const Ray& ray, Form& /*unused*/) {
+    return within(ray.origin, limits::max_position) && is_ordinary_motion(ray.direction, ray.max_distance);
+  }
+  static Error check(const Ray& ray, Form& /*unused*/) {
+    return within(ray.origin, limits::max_position) ? check_motion(ray.direction, ray.max_distance)
+                                                    : check_position("origin", ray.origin);
   }
   RayRequest(const Ray& ray, const Form& /*unused*/)
       : query{to_glm(ray.origin), unit_or_zero(ray.direction)}, limit(inclusive(ray.max_distance)) {}
@@ -54,10 +60,6 @@ struct RayRequest {
   }
   void test(const Target& target, const Search& search) const { cast(query, target, search); }
 };
-
-inline SolidQuery solid_query(const Form& form, const Pose& pose) {
-  return {form, to_glm(pose.position), form.kind == Kind::sphere ? dmat3(1) : glm::mat3_cast(unit(pose.rotation))};
-}
 
 // The box around a query, with its part of the touching tolerance.
 inline Path path_of(const SolidQuery& query) {
@@ -70,13 +72,16 @@ struct SweepRequest {
   SolidQuery query;
   double limit;
 
-  static Error check(const Sweep& sweep, Form& form) {
-    return is_ordinary_motion(sweep.direction, sweep.max_distance) || !check_motion(sweep.direction, sweep.max_distance)
-               ? check_solid(sweep.geometry, sweep.pose, sweep.scale, form)
-               : check_motion(sweep.direction, sweep.max_distance);
+  static bool is_ordinary(const Sweep& sweep, Form& form) {
+    return is_ordinary_motion(sweep.direction, sweep.max_distance) &&
+           is_ordinary_solid(sweep.geometry, sweep.pose, sweep.scale, form);
   }
-  SweepRequest(const Sweep& sweep, const Form& form)
-      : query(solid_query(form, sweep.pose)), limit(inclusive(sweep.max_distance)) {
+  static Error check(const Sweep& sweep, Form& form) {
+    Error error = check_motion(sweep.direction, sweep.max_distance);
+    return error ? error : check_solid(sweep.geometry, sweep.pose, sweep.scale, form);
+  }
+  [[gnu::always_inline]] SweepRequest(const Sweep& sweep, const Form& form)
+      : query(form, to_glm(sweep.pose.position), sweep.pose.rotation), limit(inclusive(sweep.max_distance)) {
     query.heading = Heading::along(unit_or_zero(sweep.direction));
   }
   SweepRequest(const SolidQuery& solid, const dvec3& direction, double distance) : query(solid), limit(distance) {
@@ -94,10 +99,14 @@ struct OverlapRequest {
   SolidQuery query;
   double limit = 0;
 
+  static bool is_ordinary(const Volume& volume, Form& form) {
+    return is_ordinary_solid(volume.geometry, volume.pose, volume.scale, form);
+  }
   static Error check(const Volume& volume, Form& form) {
     return check_solid(volume.geometry, volume.pose, volume.scale, form);
   }
-  OverlapRequest(const Volume& volume, const Form& form) : query(solid_query(form, volume.pose)) {}
+  [[gnu::always_inline]] OverlapRequest(const Volume& volume, const Form& form)
+      : query(form, to_glm(volume.pose.position), volume.pose.rotation) {}
   explicit OverlapRequest(const SolidQuery& solid) : query(solid) {}
 
   [[nodiscard]] const dvec3& position() const { return query.position; }
@@ -105,11 +114,15 @@ struct OverlapRequest {
     kernels().overlap_forest(forest, path_of(query), visit);
   }
   void test(const Target& target, const Search& search) const {
-    if (overlaps(query, target)) {
-      if (Hit hit; search.accepts(hit)) {
-        search.report(hit);
+    if (!overlaps(query, target)) {
+      return;
+    }
+    if (search.accept) {
+      if (Hit hit; !search.accept(hit)) {
+        return;
       }
     }
+    search.report(bare_hit);
   }
 };
 
@@ -117,6 +130,9 @@ struct PointRequest {
   dvec3 point;
   double limit;
 
+  static bool is_ordinary(const Point& point, Form& /*unused*/) {
+    return within(point.position, limits::max_position) && point.max_distance >= 0;
+  }
   static Error check(const Point& point, Form& /*unused*/) {
     return within(point.position, limits::max_position) ? check_limit(point.max_distance)
                                                         : check_position("position", point.position);
@@ -136,11 +152,11 @@ template <class Request, class Query, class Fail, class Answer>
 auto with_request(const Query& query, const Filter& filter, const Fail& fail, const Answer& answer)
     -> std::invoke_result_t<Answer, const Request&> {
   Form form;
-  if (Error error = Request::check(query, form)) [[unlikely]] {
-    return fail(std::move(error));
-  }
-  if (!filter.layers.stray().is_valid()) [[unlikely]] {
-    return fail(check_layer(filter.layers.stray()));
+  if (!Request::is_ordinary(query, form) || !filter.layers.stray().is_valid()) [[unlikely]] {
+    Error error = Request::check(query, form);
+    if (error || (error = check_layer(filter.layers.stray()))) {
+      return fail(std::move(error));
+    }
   }
   return answer(Request(query, form));
 }

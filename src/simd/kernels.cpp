@@ -17,9 +17,15 @@ namespace {
 struct EachTriangle {
   TriangleVisitor visit;
 
-  template <class Source>
-  HWY_INLINE bool operator()(const Source& triangle, unsigned /*lane*/) const {
-    return visit(triangle());
+  HWY_INLINE bool operator()(const Triangle& triangle, unsigned /*lane*/) const { return visit(triangle); }
+};
+
+struct EachSunk {
+  const OverlapProbe& probe;
+  SunkVisitor visit;
+
+  HWY_INLINE bool operator()(const Triangle& triangle, unsigned lane) const {
+    return visit(triangle, probe.is_sure(lane));
   }
 };
 
@@ -39,11 +45,12 @@ HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, ItemVisi
   walk(forest, probe, visit);
 }
 
-HWY_FLATTEN void ray_surface(const SurfaceData& surface, const Path& path, bool both_sides, const double& limit,
-                             TriangleVisitor visit) {
+HWY_FLATTEN bool ray_surface(const SurfaceData& surface, const Path& path, bool both_sides, bool any,
+                             const double& limit, TriangleVisitor visit) {
   const FloatPath rough = in_floats(path);
-  RayProbe probe(surface, rough, both_sides, limit);
+  RayProbe probe(surface, rough, both_sides, any, limit);
   walk(surface, probe, EachTriangle{visit});
+  return probe.ended();
 }
 
 HWY_FLATTEN void cast_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
@@ -68,9 +75,7 @@ HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& so
                                  SunkVisitor visit) {
   const SolidFrame frame(surface, solid);
   OverlapProbe probe(frame, depth, any);
-  walk(surface, probe, [&](const auto& triangle, unsigned lane) HWY_ATTR {
-    return !probe.ended() && visit(triangle(), probe.is_sure(lane));
-  });
+  walk(surface, probe, EachSunk{probe, visit});
   return probe.ended();
 }
 
@@ -78,8 +83,7 @@ HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid
                               SunkVisitor visit) {
   const SolidFrame frame(surface, solid);
   SunkProbe probe(frame, depth, limit);
-  walk(surface, probe,
-       [&](const auto& triangle, unsigned lane) HWY_ATTR { return visit(triangle(), probe.is_sure(lane)); });
+  walk(surface, probe, EachSunk{probe, visit});
 }
 
 const Kernels* table() {

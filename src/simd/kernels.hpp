@@ -70,7 +70,8 @@ struct Kernels {
   // These visit nearer candidates first, roughly.
   void (*cast_forest)(const Forest&, const Path&, const double& limit, ItemVisitor);
   void (*near_forest)(const Forest&, const Centre&, const double& limit, ItemVisitor);
-  void (*ray_surface)(const SurfaceData&, const Path&, bool both_sides, const double& limit, TriangleVisitor);
+  // With `any`, stops by itself and returns true at the first triangle that is sure to be hit.
+  bool (*ray_surface)(const SurfaceData&, const Path&, bool both_sides, bool any, const double& limit, TriangleVisitor);
   void (*cast_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
   void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);
 

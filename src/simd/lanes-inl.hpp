@@ -64,6 +64,7 @@ using QuadBits = std::int32_t __attribute__((vector_size(16)));
 using Axes = std::array<Quad, 3>;  // The columns of a matrix.
 
 HWY_INLINE Quad quad(const dvec3& v) {
+  // Loaded one by one: a wide load of what was just stored in parts has to wait for those stores to finish.
   const auto lane = [](const volatile double& x) { return static_cast<float>(x); };
   return Quad{lane(v.x), lane(v.y), lane(v.z), 0};
 }

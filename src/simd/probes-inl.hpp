@@ -104,8 +104,8 @@ class CastProbe {
 // Adds the edge functions of Woop, Benthin and Wald (2013), each with a bound on its error.
 class RayProbe : public CastProbe {
  public:
-  HWY_INLINE RayProbe(const SurfaceData& surface, const FloatPath& path, bool both_sides, const double& limit)
-      : CastProbe(path, limit), both_sides_(both_sides) {
+  HWY_INLINE RayProbe(const SurfaceData& surface, const FloatPath& path, bool both_sides, bool any, const double& limit)
+      : CastProbe(path, limit), both_sides_(both_sides), any_(any) {
     const Quad size = abs(path.direction);
     // Arithmetic, because branches on a ray's direction cannot be predicted.
     const unsigned y_over_x = size[1] > size[0] ? 1 : 0;
@@ -144,8 +144,22 @@ class RayProbe : public CastProbe {
       inside = hn::Max(inside, hn::Neg(most(u, v, w)));
     }
     const Mask ahead = hn::And(there, most(a.z, b.z, c.z) >= all(-blur_[2]));
+    if (any_) {
+      // The distance is the mean of the corners' with these weights. It must be in range however far they are out.
+      const Floats total = u + v + w;
+      const Floats moment = dot({u, v, w}, {a.z, b.z, c.z});
+      const Floats doubt =
+          hn::MulAdd(error, sum(abs(Vectors{a.z, b.z, c.z})), hn::MulAdd(error, all(3.0F), total) * all(blur_[2]));
+      const Floats room =
+          hn::MulSub(hn::NegMulAdd(error, all(3.0F), total), all(reach * (1 - 4 * path_rounding)), moment);
+      const Mask sure = hn::And(least(u, v, w) > error, hn::Min(moment, room) > doubt + all(1e-30F));
+      ended_ |= bits(hn::And(there, sure));
+    }
     return {hn::And(inside + error >= hn::Zero(tag), ahead), least(a.z, b.z, c.z) - all(blur_[2])};
   }
+
+  // With `any`, whether a triangle is sure to be hit.
+  [[nodiscard]] HWY_INLINE bool ended() const { return ended_ != 0; }
 
  private:
   glm::uvec3 axes_{};
@@ -153,6 +167,8 @@ class RayProbe : public CastProbe {
   Quad shear_{};
   Quad blur_{};  // Over twice the most that a sheared corner can be out.
   bool both_sides_;
+  bool any_;
+  mutable unsigned ended_ = 0;
 };
 
 // A box that stays put, perhaps with rounded edges.

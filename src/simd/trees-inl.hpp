@@ -88,8 +88,7 @@ struct SurfaceTree : Source {
   }
 };
 
-// Offers the triangles of up to `Most` leaves that pass the probe. A visitor gets a function that makes one, and its
-// lane.
+// Offers the triangles of up to `Most` leaves that pass the probe. A visitor gets a triangle and its lane.
 template <unsigned Most, class Tree, class Probe, class Visitor>
 HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, const Visitor& visit) {
   const auto count = static_cast<unsigned>(leaves.size());
@@ -100,6 +99,11 @@ HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, con
         [&](unsigned first) HWY_ATTR { return probe.triangles(pack, first, tree.present(leaves[i], first)); },
         [&](unsigned first) HWY_ATTR { return lane_numbers(first) + all_words(i * width); });
   }
+  if constexpr (requires { probe.ended(); }) {
+    if (probe.ended()) {
+      return false;
+    }
+  }
   Shelf<Most * width, Probe::ranks> shelf;
   Queue triangles(shelf);
 #pragma GCC unroll 1
@@ -107,7 +111,7 @@ HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, con
     triangles.push(found[i]);
   }
   for (Ref next = 0; triangles.take(probe, next); probe.refresh()) {
-    if (!visit([&] { return tree.triangle(leaves[Most > 1 ? next / width : 0], next % width); }, next % width)) {
+    if (!visit(tree.triangle(leaves[Most > 1 ? next / width : 0], next % width), next % width)) {
       return false;
     }
   }
