@@ -65,6 +65,10 @@ class Target {
     if (first != *hit || !farther || *farther != *hit) {
       return text("all gives ", first, "\nand closest with no limit gives ", farther);
     }
+    query.max_distance = std::max(hit->distance, 0.0) * (1 - 1e-9);
+    if (hit->distance > 0 && any_hit(scene_, query, filter)) {
+      return "any hits with a limit just short of that distance";
+    }
     query.max_distance = std::max(hit->distance, 0.0);
     const Result<Hit> again = closest_hit(scene_, query, filter);
     const bool same = again && *again == *hit && any_hit(scene_, query, filter);
