@@ -87,33 +87,56 @@ dvec3 surface_normal(const Target& solid, const Contact& contact, const dvec3& m
   return solid.rotation * choice.best();
 }
 
-// The distance from a sphere, capsule or box to a point in its frame; 0 or less inside.
-double distance_to(const Form& form, const dvec3& point) {
-  const double radius = form.kind == Kind::box ? 0 : form.size.x;
-  return glm::length(positive_part(absolute(point) - (form.size - dvec3(radius, 0, radius)))) - radius;
-}
+// A sphere, capsule or box in its own frame: a box, perhaps with no volume, and a radius around it.
+struct RoundedBox {
+  explicit RoundedBox(const Form& form)
+      : radius(form.kind == Kind::box ? 0 : form.size.x), half(form.size - dvec3(radius, 0, radius)) {}
 
-// Whether `other` overlaps a sphere, capsule or box, if its balls settle that; for a sphere they do.
-std::optional<bool> by_balls(const Form& form, const Form& other, const dvec3& other_centre, double tolerance) {
-  const double distance = distance_to(form, other_centre);
-  const double inner = other.inner_radius();
-  const bool apart = distance > 0 && distance >= other.outer_radius() - tolerance;
-  return apart || (inner > 0 && distance < inner - tolerance) ? std::optional(!apart) : std::nullopt;
+  // Negative inside.
+  [[nodiscard]] double distance_to(const dvec3& point) const {
+    const dvec3 past = absolute(point) - half;
+    return glm::length(positive_part(past)) + std::min(std::max({past.x, past.y, past.z}), 0.0) - radius;
+  }
+
+  double radius;
+  dvec3 half;
+};
+
+bool is_rounded_box(const Form& form) { return form.is_rounded() || form.kind == Kind::box; }
+
+// Whether a solid overlaps a rounded box, if that is settled by its balls or by its point farthest toward the box.
+std::optional<bool> settle(const RoundedBox& box, const dmat3& rotation, const Target& solid, double tolerance) {
+  const dvec3 centre = (solid.offset + solid.rotation * solid.form.centre()) * rotation;
+  const dvec3 nearest = glm::clamp(centre, -box.half, box.half);
+  const dvec3 way = centre - nearest;
+  const double length = glm::length(way);
+  const double distance = length - box.radius;
+  const double inner = solid.form.inner_radius();
+  const bool apart = distance > 0 && distance >= solid.form.outer_radius() - tolerance;
+  if (apart || (inner > 0 && distance < inner - tolerance)) {
+    return !apart;
+  }
+  const Convex convex = solid.convex();
+  const dvec3 tip = convex.support(rotation * -way) * rotation;
+  if (glm::dot(way, tip - nearest) > (box.radius + convex.radius - tolerance) * length && length > 0) {
+    return false;
+  }
+  return box.distance_to(tip) < convex.radius - tolerance ? std::optional(true) : std::nullopt;
 }
 
 }  // namespace
 
 bool overlaps_solid(const SolidQuery& query, const Target& solid) {
   const double tolerance = solid.tolerance(query.size);
-  const auto is_simple = [](const Form& form) { return form.is_rounded() || form.kind == Kind::box; };
-  std::optional<bool> settled;
-  if (is_simple(solid.form) && query.form.kind == Kind::sphere) {
-    settled = by_balls(solid.form, query.form, -solid.offset * solid.rotation, tolerance);
-  } else if (is_simple(query.form) && solid.form.kind != Kind::plane) {
-    const dvec3 centre = solid.offset + solid.rotation * solid.form.centre();
-    settled = by_balls(query.form, solid.form, centre * query.rotation, tolerance);
+  if (query.form.kind == Kind::sphere && is_rounded_box(solid.form)) {
+    return RoundedBox(solid.form).distance_to(-solid.offset * solid.rotation) < query.convex.radius - tolerance;
   }
-  return settled ? *settled : overlaps(query.convex, solid, tolerance);
+  if (is_rounded_box(query.form) && solid.form.kind != Kind::plane) {
+    if (const std::optional<bool> settled = settle(RoundedBox(query.form), query.rotation, solid, tolerance)) {
+      return *settled;
+    }
+  }
+  return overlaps(query.convex, solid, tolerance);
 }
 
 Meeting meet(const Convex& query, const Convex& target, const Heading& heading, double tolerance, double limit) {
