@@ -47,6 +47,7 @@ struct SurfaceData : GeometryData {
   bool double_sided = false;
   dvec3 reach{0};        // Its largest coordinate on each axis,
   double magnitude = 0;  // and the largest of those.
+  float leaf_size = 0;   // The sum of a typical leaf's half extents.
 
   void set_bounds(const Aabb& box) {
     centre = box.centre();

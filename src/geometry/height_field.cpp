@@ -112,6 +112,7 @@ Result<HeightField> HeightField::make(const HeightGrid& grid) {
   }
   auto field = std::make_shared<FieldData>();
   field->kind = Kind::field;
+  field->leaf_size = 2;
   field->columns = grid.columns;
   field->rows = grid.rows;
   store_cells(grid, *field);

@@ -26,6 +26,21 @@ TrianglePack pack_of(std::span<const BuildItem> leaf, std::span<const Vec3f> ver
   return pack;
 }
 
+float median_leaf_size(std::span<const Node> nodes) {
+  std::vector<float> sizes;
+  for (const Node& node : nodes) {
+    for (unsigned slot = 0; slot < width; ++slot) {
+      if (const Ref child = node.children[slot]; (child & leaf_bit) != 0 && child != no_ref) {
+        const dvec3 half = node.box(slot).half();
+        sizes.push_back(static_cast<float>(half.x + half.y + half.z));
+      }
+    }
+  }
+  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+  std::ranges::nth_element(sizes, middle);
+  return *middle;
+}
+
 }  // namespace
 
 Result<TriangleMesh> TriangleMesh::make(std::span<const Vec3f> vertices, std::span<const TriangleIndices> triangles,
@@ -70,6 +85,7 @@ Result<TriangleMesh> TriangleMesh::make(std::span<const Vec3f> vertices, std::sp
   for (const auto& leaf : leaves) {
     mesh->packs.push_back(pack_of(leaf, vertices, triangles));
   }
+  mesh->leaf_size = median_leaf_size(mesh->nodes);
   return TriangleMesh(std::move(mesh));
 }
 

@@ -111,7 +111,7 @@ struct OverlapRequest {
 
   [[nodiscard]] const dvec3& position() const { return query.position; }
   void walk(const Forest& forest, const double& /*reach*/, ItemVisitor visit) const {
-    kernels().overlap_forest(forest, path_of(query), visit);
+    kernels().overlap_forest(forest, path_of(query), query.form, query.rotation, visit);
   }
   void test(const Target& target, const Search& search) const {
     if (!overlaps(query, target)) {

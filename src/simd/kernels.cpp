@@ -40,9 +40,16 @@ HWY_FLATTEN void near_forest(const Forest& forest, const Centre& centre, const d
   walk(forest, probe, visit);
 }
 
-HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, ItemVisitor visit) {
-  BoxProbe probe(in_floats(path), static_cast<float>(path.radius));
-  walk(forest, probe, visit);
+HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, const Form& form, const dmat3& rotation,
+                                ItemVisitor visit) {
+  const FloatPath rough = in_floats(path);
+  if (const Quad half = quad(form.half()); is_slender(half)) [[unlikely]] {
+    TurnedBoxProbe probe(rough, static_cast<float>(path.radius), axes(rotation), half);
+    walk(forest, probe, visit);
+  } else {
+    BoxProbe probe(rough, static_cast<float>(path.radius));
+    walk(forest, probe, visit);
+  }
 }
 
 HWY_FLATTEN bool ray_surface(const SurfaceData& surface, const Path& path, bool both_sides, bool any,

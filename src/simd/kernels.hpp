@@ -79,7 +79,8 @@ struct Kernels {
   void (*sunk_surface)(const SurfaceData&, const SolidPath&, double depth, const double& limit, SunkVisitor);
 
   // These visit in an order that depends on the tree alone.
-  void (*overlap_forest)(const Forest&, const Path&, ItemVisitor);
+  // The path is the box around the turned form.
+  void (*overlap_forest)(const Forest&, const Path&, const Form&, const dmat3& rotation, ItemVisitor);
   void (*box_surface)(const SurfaceData&, const Path&, TriangleVisitor);
   // With `any`, stops by itself and returns true at the first triangle that is sure.
   bool (*overlap_surface)(const SurfaceData&, const SolidPath&, double depth, bool any, SunkVisitor);

@@ -19,11 +19,22 @@ class OverlapProbe : public BoxProbe {
         frame_(frame),
         separator_(frame),
         depth_(static_cast<float>(depth) + frame.blur),
-        any_(any) {}
+        any_(any),
+        tests_own_axes_(any && frame.is_large && is_slender(frame.half)) {}
 
   // These speak of the last leaf.
   [[nodiscard]] HWY_INLINE bool is_sure(unsigned lane) const { return (sure_ >> lane & 1U) != 0; }
   [[nodiscard]] HWY_INLINE bool ended() const { return any_ && sure_ != 0; }
+
+  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
+    Lanes found = BoxProbe::boxes(node, first);
+    if (tests_own_axes_) [[unlikely]] {
+      Window<false> window{hn::Zero(tag), hn::Zero(tag)};
+      separator_.by_own_axes_of_box(window, lows(node, first), highs(node, first));
+      found.open = hn::And(found.open, window.open());
+    }
+    return found;
+  }
 
   [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
     return test<false>(pack, first, there);
@@ -145,6 +156,8 @@ class OverlapProbe : public BoxProbe {
   Separator<false> separator_;
   float depth_;
   bool any_;
+  // Of nodes. Only with `any`, since that may differ between instruction sets, and so would the order of the walk.
+  bool tests_own_axes_;
   mutable unsigned sure_ = 0;
 };
 

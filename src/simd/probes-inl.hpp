@@ -214,6 +214,41 @@ class BoxProbe {
   Floats radius2_;
 };
 
+// Whether a box with these half extents, once turned, fills so little of the box around it that its own axes are worth
+// testing too.
+HWY_INLINE bool is_slender(Quad half) {
+  return std::max({half[0], half[1], half[2]}) > 6 * std::min({half[0], half[1], half[2]});
+}
+
+// A turned box, within the path's box and about the same centre.
+class TurnedBoxProbe : public BoxProbe {
+ public:
+  HWY_INLINE TurnedBoxProbe(const FloatPath& path, float radius, const Axes& rotation, Quad half)
+      : BoxProbe(path, radius), back_(transposed(rotation)), origin_(path.origin + path.origin) {
+    const Quad span = abs(path.origin) + path.half;
+    size_ = 2 * (half + 2 * path_rounding * (span[0] + span[1] + span[2]));
+    for (std::size_t i = 0; i < 3; ++i) {
+      shadow_[i] = abs(back_[i]) + 2 * path_rounding;
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
+    const Vectors low = lows(node, first);
+    const Vectors high = highs(node, first);
+    const Vectors gap =
+        abs(mapped(back_, low + high - all(origin_), all(Quad{}))) - mapped(shadow_, high - low, all(size_));
+    const Lanes found = BoxProbe::boxes(node, first);
+    return {hn::And(found.open, most(gap.x, gap.y, gap.z) <= hn::Zero(tag)), found.key};
+  }
+
+ private:
+  // Lengths are doubled.
+  Axes back_;
+  Axes shadow_;
+  Quad origin_;
+  Quad size_;
+};
+
 // Distances from a point to boxes, and to the boxes around triangles.
 class NearProbe {
  public:

@@ -103,6 +103,7 @@ struct SolidFrame {
   Quad spine{};          // The solid's Y, in the surface's coordinates.
   float radius = 0;      // Around the core of a sphere or capsule.
   bool drops_backs = false;
+  bool is_large = false;  // Beside the surface's leaves, so that the box around it is too rough a test of nodes.
   Kind kind;
   const HullData* hull = nullptr;
 
@@ -147,6 +148,7 @@ struct SolidFrame {
     blur = static_cast<float>(solid.margin) + static_cast<float>(2 * test_rounding) * (span[0] + span[1] + span[2]);
     path = {(position + turn * centre) * inverse, motion * inverse, (abs(turn) * core + (radius + blur)) * abs(inverse),
             solid.start};
+    is_large = path.half[0] + path.half[1] + path.half[2] > 1.5F * surface.leaf_size;
     map = {back[0] * scale[0], back[1] * scale[1], back[2] * scale[2]};
     shift = -(back * position) - centre;
     direction = back * motion;

@@ -38,16 +38,21 @@ class Separator {
     window.narrow(low.z - all(half_[2]), high.z + all(half_[2]), all(pace_[2]));
   }
 
-  // For a box in the surface's coordinates.
+  // These two are for a box in the surface's coordinates. This returns its centre in the solid's.
+  HWY_INLINE Vectors by_own_axes_of_box(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
+    const Vectors half = (high - low) * all(0.5F);
+    const Vectors centre = frame_.mapped(low + half);
+    const Vectors turned = HWY_NAMESPACE::mapped(abs(frame_.map), half, all(Quad{}));
+    by_own_axes(window, centre - turned, centre + turned);
+    return centre;
+  }
+
   HWY_INLINE void by_box(Window<Moving>& window, const Vectors& low, const Vectors& high) const {
     if (frame_.kind == Kind::sphere) {
       close_in<Kind::sphere>(window, low, high, hn::Zero(tag));
       return;
     }
-    const Vectors half = (high - low) * all(0.5F);
-    const Vectors centre = frame_.mapped(low + half);
-    const Vectors turned = HWY_NAMESPACE::mapped(abs(frame_.map), half, all(Quad{}));
-    by_own_axes(window, centre - turned, centre + turned);
+    const Vectors centre = by_own_axes_of_box(window, low, high);
     if (frame_.kind == Kind::capsule) {
       close_in<Kind::capsule>(window, low, high,
                               frame_.on_axis(hn::NegMulAdd(all(frame_.direction[1]), window.enter, centre.y)));
@@ -174,7 +179,7 @@ class Separator {
     }
   }
 
-  // Each step moves up to the plane between the nearest points, which is Newton's method on the distance.
+  // Moves up to the plane between the nearest points, which is a step of Newton's method on the distance.
   template <Kind Shape>
   HWY_INLINE void by_nearest_points(Window<Moving>& window, const Corners& p, const Corners& edges) const {
     if (window.shut()) {
@@ -189,9 +194,7 @@ class Separator {
     if (frame_.top > 0) {
       way_to(nearest, centre(), height);
     }
-    for (int round = 0; round < 2; ++round) {
-      narrow<Shape>(window, way_to(nearest, centre(), height), p);
-    }
+    narrow<Shape>(window, way_to(nearest, centre(), height), p);
   }
 
   const SolidFrame& frame_;
@@ -208,7 +211,7 @@ class SweepProbe : public CastProbe {
   [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
     Window<true> window{};
     times(node, first, window.enter, window.leave);
-    if (!window.shut()) {
+    if (frame_.is_large && !window.shut()) {
       separator_.by_box(window, lows(node, first), highs(node, first));
     }
     return {window.open(), window.enter};

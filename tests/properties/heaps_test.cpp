@@ -25,6 +25,18 @@ Distances one_by_one(const std::vector<Shape>& pieces, const Ask& ask) {
   return found;
 }
 
+std::ptrdiff_t count_overlaps(const std::vector<Shape>& pieces, const Volume& volume) {
+  return std::ranges::count_if(pieces, [&](const Shape& piece) { return static_cast<bool>(overlap(piece, volume)); });
+}
+
+// Slender volumes are culled along their own axes too.
+Volume beam(Dice& dice, double spread) {
+  const Vec3 position = dice.offset(2 * spread);
+  Volume volume = dice.volume(dice.one_in(2) ? Kind::hull : Kind::box, spread, position);
+  volume.scale = {0.01, 2, 0.02};
+  return volume;
+}
+
 template <class Cast>
 void check_nearest(const Scene& scene, const Cast& query, const Filter& filter, const Distances& expected) {
   const Result<Hit> hit = closest_hit(scene, query, filter);
@@ -63,9 +75,10 @@ TEST(Heaps, OfBodiesAnswerAsTheirShapesDoAlone) {
       const Volume volume = dice.volume(Kind::capsule, spread / 2, start);
       const Sweep moving = sweep_of(volume, ray.direction);
       check(moving, one_by_one(pieces, [&](const Shape& piece) { return sweep(piece, moving); }));
-      const auto overlaps = [&](const Shape& piece) { return static_cast<bool>(overlap(piece, volume)); };
-      require(std::cmp_equal(asked(scene.overlap_all(volume)).size(), std::ranges::count_if(pieces, overlaps)),
-              "the wrong number of overlaps for ", volume);
+      for (const Volume& region : {volume, beam(dice, spread)}) {
+        require(std::cmp_equal(asked(scene.overlap_all(region)).size(), count_overlaps(pieces, region)),
+                "the wrong number of overlaps for ", region);
+      }
     }
   });
 }
@@ -91,6 +104,9 @@ TEST(Heaps, OfTrianglesAnswerAsTheyDoAlone) {
       const Distances pierced = one_by_one(pieces, [&](const Shape& piece) { return raycast(piece, ray); });
       check_nearest(scene, ray, {}, pierced);
       require(all_hits(scene, ray, {.all_crossings = true}).size() == pierced.size(), "crossings are lost by ", ray);
+      const Volume slender = beam(dice, spread + 1);
+      require(static_cast<bool>(asked(scene.overlap_any(slender))) == (count_overlaps(pieces, slender) > 0),
+              "any is wrong for ", slender);
       const Filter clear{.ignore_initial_overlap = true};
       const Sweep moving = sweep_of(dice.volume(Kind::box, spread / 2, start), ray.direction);
       check_nearest(scene, moving, clear,
