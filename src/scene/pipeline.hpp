@@ -80,7 +80,7 @@ class Pipeline {
         prefetch_whole(state.collider(leaf & ~leaf_bit));
       }
     };
-    Forest forest{{}, filter_.layers.bits(), fetch};
+    Forest forest{state.anchor(), {}, filter_.layers.bits(), fetch};
     for (std::uint32_t part = 0; part < forest.trees.size(); ++part) {
       const DynamicTree& tree = state.tree(part);
       if (tree.empty() || !(part == 0 ? filter_.include_static : filter_.include_dynamic)) {

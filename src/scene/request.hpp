@@ -56,16 +56,16 @@ struct RayRequest {
 
   [[nodiscard]] const dvec3& position() const { return query.origin; }
   void walk(const Forest& forest, const double& reach, ItemVisitor visit) const {
-    kernels().cast_forest(forest, {query.origin, query.direction, dvec3(0)}, reach, visit);
+    kernels().cast_forest(forest, {query.origin - forest.anchor, query.direction, dvec3(0)}, reach, visit);
   }
   void test(const Target& target, const Search& search) const { cast(query, target, search); }
 };
 
 // The box around a query, with its part of the touching tolerance.
-inline Path path_of(const SolidQuery& query) {
+inline Path path_of(const SolidQuery& query, const Forest& forest) {
   const Extent box = turned_extent(query.form, query.rotation);
-  return {query.position + box.centre, query.heading.direction, box.half + 4 * touch_share * query.size, 0,
-          query.convex.radius};
+  return {query.position - forest.anchor + box.centre, query.heading.direction, box.half + 4 * touch_share * query.size,
+          0, query.convex.radius};
 }
 
 struct SweepRequest {
@@ -90,7 +90,7 @@ struct SweepRequest {
 
   [[nodiscard]] const dvec3& position() const { return query.position; }
   void walk(const Forest& forest, const double& reach, ItemVisitor visit) const {
-    kernels().cast_forest(forest, path_of(query), reach, visit);
+    kernels().cast_forest(forest, path_of(query, forest), reach, visit);
   }
   void test(const Target& target, const Search& search) const { cast(query, target, search); }
 };
@@ -111,7 +111,7 @@ struct OverlapRequest {
 
   [[nodiscard]] const dvec3& position() const { return query.position; }
   void walk(const Forest& forest, const double& /*reach*/, ItemVisitor visit) const {
-    kernels().overlap_forest(forest, path_of(query), query.form, query.rotation, visit);
+    kernels().overlap_forest(forest, path_of(query, forest), query.form, query.rotation, visit);
   }
   void test(const Target& target, const Search& search) const {
     if (!overlaps(query, target)) {
@@ -142,7 +142,7 @@ struct PointRequest {
 
   [[nodiscard]] const dvec3& position() const { return point; }
   void walk(const Forest& forest, const double& reach, ItemVisitor visit) const {
-    kernels().near_forest(forest, {point, dvec3(1)}, reach, visit);
+    kernels().near_forest(forest, {point - forest.anchor, dvec3(1)}, reach, visit);
   }
   void test(const Target& target, const Search& search) const { nearest(point, target, search); }
 };

@@ -97,6 +97,7 @@ void State::place(ColliderId id, const Collider& collider) {
   if (!collider.can_be_hit() || collider.kind == Kind::plane) {
     return;
   }
+  ++placements_;
   const Form form = collider.form();
   const auto [position, turn] = placement(collider, id);
   const dmat3 rotation = glm::mat3_cast(turn);
@@ -105,7 +106,8 @@ void State::place(ColliderId id, const Collider& collider) {
   const Extent box = tight ? tight_hull_extent(form, rotation) : turned_extent(form, rotation);
   // The last term covers the rounding of an offset far larger than the box.
   const double pad = 2 * collider.scale.touch + 1e-14 * (largest(position) + collider.scale.reach);
-  part(id).tree.put({Aabb::around(position + box.centre, box.half + pad), id % second_tree, 1U << collider.layer});
+  part(id).tree.put(
+      {Aabb::around(position - anchor_ + box.centre, box.half + pad), id % second_tree, 1U << collider.layer});
 }
 
 void State::show(ColliderId id) {
@@ -228,7 +230,54 @@ void State::remove_shape(BodyId body, ColliderId id) {
   release(id);
 }
 
+// The middle of the shapes, if floats measured from the anchor would blur them and floats measured from there would
+// not. Medians of a sample keep a stray shape or a planet from having a say.
+std::optional<dvec3> State::better_anchor() const {
+  constexpr std::size_t samples = 15;
+  const std::size_t statics = parts_[0].colliders.size();
+  const std::size_t total = statics + parts_[1].colliders.size();
+  std::vector<std::pair<dvec3, double>> shapes;
+  for (std::size_t i = 0; i < total; i += total / samples + 1) {
+    const auto id = static_cast<ColliderId>(i < statics ? i : i - statics + second_tree);
+    if (const Collider& each = collider(id); each.can_be_hit() && each.kind != Kind::plane) {
+      shapes.emplace_back(placement(each, id).position, each.scale.reach);
+    }
+  }
+  if (shapes.empty()) {
+    return std::nullopt;
+  }
+  const auto median = [&](const auto& measure) {
+    const auto middle = shapes.begin() + std::ssize(shapes) / 2;
+    std::ranges::nth_element(shapes, middle, {}, measure);
+    return measure(*middle);
+  };
+  dvec3 middle(0);
+  for (int axis = 0; axis < 3; ++axis) {
+    middle[axis] = median([&](const auto& shape) { return shape.first[axis]; });
+  }
+  const double size = median([](const auto& shape) { return shape.second; });
+  const double spread = median([&](const auto& shape) { return largest(shape.first - middle); });
+  return largest(middle - anchor_) > std::max(1e4 * size, 16 * spread) ? std::optional(middle) : std::nullopt;
+}
+
+void State::anchor_at(const dvec3& anchor) {
+  anchor_ = anchor;
+  for (const ColliderId first : {ColliderId{0}, second_tree}) {
+    part(first).tree = {};
+    for (ColliderId id = first; id < first + part(first).colliders.size(); ++id) {
+      place(id, collider(id));
+    }
+  }
+}
+
 void State::commit() {
+  // Moving the anchor rebuilds the trees, so edits in proportion to their size have to pay for it.
+  if (2 * placements_ > parts_[0].colliders.size() + parts_[1].colliders.size() + 64) {
+    if (const std::optional<dvec3> anchor = better_anchor()) {
+      anchor_at(*anchor);
+    }
+    placements_ = 0;
+  }
   for (Part& each : parts_) {
     each.tree.commit();
   }

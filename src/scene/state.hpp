@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "collide/pair.hpp"
@@ -94,6 +95,9 @@ class State {
   }
   [[nodiscard]] const DynamicTree& tree(std::size_t part) const { return parts_[part].tree; }
 
+  // The trees' boxes are floats, and are measured from here.
+  [[nodiscard]] const dvec3& anchor() const { return anchor_; }
+
   // Where a collider's shape is in the world.
   [[nodiscard, gnu::always_inline]] Placement placement(const Collider& collider, ColliderId id) const {
     if (!collider.is_offset) {
@@ -128,8 +132,12 @@ class State {
   void place(ColliderId id, const Collider& collider);
   void show(ColliderId id);
   void hide(ColliderId id);
+  [[nodiscard]] std::optional<dvec3> better_anchor() const;
+  void anchor_at(const dvec3& anchor);
 
   std::array<Part, 2> parts_;
+  dvec3 anchor_{0};
+  std::size_t placements_ = 0;  // Since the anchor was last reviewed.
   CopyOnWrite<std::vector<ColliderId>> planes_;
   bool has_planes_ = false;
   SharedArray<BodyEntry, 32> bodies_;

@@ -60,6 +60,7 @@ using TriangleVisitor = FunctionRef<bool(const Triangle&)>;
 using SunkVisitor = FunctionRef<bool(const Triangle&, bool sure)>;
 
 struct Forest {
+  const dvec3& anchor;                      // What its boxes are measured from.
   std::array<const DynamicTree*, 2> trees;  // Null ones are passed over. Items of the second get `second_tree`.
   std::uint32_t layers;
   FunctionRef<void(std::span<const Ref> leaves)> expect{};  // Is told of leaves that may be visited soon.

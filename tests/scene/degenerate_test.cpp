@@ -45,6 +45,39 @@ TEST(Degenerate, BoxesNestedOverEveryScale) {
   EXPECT_EQ(scene.raycast_all({left, right}).size(), 2000U);
 }
 
+// Floats are a metre apart out there, so boxes measured from the origin would offer dozens of these to each query.
+TEST(Degenerate, SmallBodiesFarFromTheOriginAreToldApartWhereverTheyGo) {
+  const auto cell = [](std::uint32_t i) { return Vec3{0.25 * (i % 40), 0, 0.25 * (i - i % 40) / 40}; };
+  const auto check = [&](const Queries& scene, const Ids& ids, const Vec3& site) {
+    std::size_t offered = 0;
+    const Filter counting{.pre_filter = [&](const Candidate&) { return ++offered, Verdict::block; }};
+    for (std::uint32_t i = 0; i < ids.size(); ++i) {
+      const Vec3 above = site + cell(i) + up;
+      ASSERT_EQ(scene.raycast(down_from(above), counting)->body, ids[i]);
+      ASSERT_EQ(scene.sweep(moving(Sphere{0.05}, above, down), counting)->body, ids[i]);
+      ASSERT_EQ(scene.closest_point({above - up * 0.875})->body, ids[i]);
+      ASSERT_EQ(bodies_of(scene.overlap_all({Sphere{0.05}, {above - up}}, counting)), Ids{ids[i]});
+    }
+    EXPECT_EQ(offered, 3 * ids.size());
+  };
+  const Vec3 first_site{1e7, 4e6, -1e7};
+  const Vec3 second_site{-3e9, 1e7, 5};
+  Scene scene;
+  const BodyId stray = put(scene, Box{});
+  Ids ids;
+  std::vector<BodyPose> moves;
+  for (std::uint32_t i = 0; i < 1600; ++i) {
+    const BodyType type = i % 2 == 0 ? BodyType::static_body : BodyType::dynamic;
+    ids.push_back(*scene.add({.type = type, .pose = {first_site + cell(i)}, .shapes = {{Sphere{0.1}}}}));
+    moves.push_back({ids.back(), {second_site + cell(i)}});
+  }
+  const Snapshot before = scene.snapshot();
+  ASSERT_TRUE(scene.set_poses(moves));
+  check(scene, ids, second_site);
+  check(before, ids, first_site);
+  EXPECT_EQ(scene.raycast(probe)->body, stray);
+}
+
 TEST(Degenerate, AFanOfSlivers) {
   const auto rim = [](double step) {
     const double angle = 2 * std::numbers::pi * step / count;
