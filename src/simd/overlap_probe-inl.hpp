@@ -63,9 +63,7 @@ class OverlapProbe : public BoxProbe {
         by_round(window, p, frame_.top > 0 ? separator_.way_to(nearest, all(Quad{}), height) : point, first);
       }
       if constexpr (Keyed) {
-        const Vectors axis = tamed(point);
-        const Floats height = least(dot(axis, p[0]), dot(axis, p[1]), dot(axis, p[2]));
-        key = hn::Max(height / (length(axis) + all(1e-6F)), key);
+        key = distance_toward(point, p);
       }
     }
     return {window.open(), key};

@@ -1,4 +1,4 @@
-// Tests of eight boxes or triangles at once against a moving box, a resting box, a ray or a point.
+// Tests of eight boxes or triangles at once against a moving box, a resting box or a ray.
 #if defined(SONDE_SIMD_PROBES) == defined(HWY_TARGET_TOGGLE)
 #ifdef SONDE_SIMD_PROBES
 #undef SONDE_SIMD_PROBES
@@ -44,6 +44,7 @@ class CastProbe {
  public:
   static constexpr bool ranks = true;
   static constexpr bool casts = true;
+  static constexpr unsigned breadth = ~0U;
   float reach = 0;
 
   HWY_INLINE CastProbe(const FloatPath& path, const double& limit)
@@ -176,6 +177,7 @@ class BoxProbe {
  public:
   static constexpr bool ranks = false;
   static constexpr bool casts = false;
+  static constexpr unsigned breadth = ~0U;
 
   // The radius is in lengths of which the tree's count `scale` times.
   HWY_INLINE explicit BoxProbe(const FloatPath& path, float radius = 0, Quad scale = Quad{1, 1, 1, 1})
@@ -247,46 +249,6 @@ class TurnedBoxProbe : public BoxProbe {
   Axes shadow_;
   Quad origin_;
   Quad size_;
-};
-
-// Distances from a point to boxes, and to the boxes around triangles.
-class NearProbe {
- public:
-  static constexpr bool ranks = true;
-  static constexpr bool casts = false;
-  float reach = 0;
-
-  HWY_INLINE NearProbe(const Centre& centre, const double& limit)
-      : box_(BoxProbe(in_floats({centre.position, dvec3(0), dvec3(0)})).region()),
-        scale_(quad(centre.scale)),
-        limit_(limit) {
-    refresh();
-  }
-
-  HWY_INLINE void refresh() { reach = reach_of(limit_); }
-
-  [[nodiscard]] HWY_INLINE Region region() const { return {box_.low - reach / scale_, box_.high + reach / scale_}; }
-
-  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
-    return test(lows(node, first), highs(node, first));
-  }
-
-  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
-    const Corners p = corners(pack, first);
-    const Lanes found = test(lows(p), highs(p));
-    return {hn::And(there, found.open), found.key};
-  }
-
- private:
-  [[nodiscard]] HWY_INLINE Lanes test(const Vectors& low, const Vectors& high) const {
-    const Floats distance =
-        length(outside(low - all(box_.high), all(box_.low) - high) * all(scale_)) * all(1 - test_rounding);
-    return {distance <= all(reach), distance};
-  }
-
-  Region box_;
-  Quad scale_;
-  const double& limit_;
 };
 
 }  // namespace sonde::detail::HWY_NAMESPACE

@@ -6,7 +6,7 @@
 #define SONDE_SIMD_SOLID_FRAME
 #endif
 
-#include "simd/probes-inl.hpp"
+#include "simd/near_probe-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
@@ -32,56 +32,6 @@ struct Window {
 
   [[nodiscard]] HWY_INLINE Mask open() const { return enter <= leave; }
   [[nodiscard]] HWY_INLINE bool shut() const { return hn::AllFalse(tag, open()); }
-};
-
-// Scaled to a sum of about 1, which keeps the products in range and lets one blur serve every axis.
-HWY_INLINE Vectors tamed(const Vectors& axis) { return axis * hn::ApproximateReciprocal(sum(abs(axis)) + all(1e-30F)); }
-
-// Points of each lane's triangle that are near to other points: the nearest, but for rounding.
-class NearestPoints {
- public:
-  HWY_INLINE explicit NearestPoints(const Corners& p)
-      : corner_(p[0]),
-        first_(p[1] - p[0]),
-        second_(p[2] - p[0]),
-        a_(dot(first_, first_)),
-        b_(dot(first_, second_)),
-        c_(dot(second_, second_)) {}
-
-  [[nodiscard]] HWY_INLINE Vectors to(const Vectors& point) const {
-    const Floats zero = hn::Zero(tag);
-    const Floats one = all(1.0F);
-    const auto over = [&](Floats x) HWY_ATTR { return one / hn::Max(x, all(1e-18F)); };
-    const Floats d = dot(first_, point - corner_);
-    const Floats e = dot(second_, point - corner_);
-    const Floats third = a_ + c_ - b_ - b_;
-    const Floats toward_third = e - d + a_ - b_;
-    // The nearest point of each edge, and how much nearer than the first corner it is.
-    const Floats on_first = clamp(d * over(a_), zero, one);
-    const Floats on_second = clamp(e * over(c_), zero, one);
-    const Floats on_third = clamp(toward_third * over(third), zero, one);
-    const Floats gain_first = on_first * hn::NegMulAdd(on_first, a_, d + d);
-    const Floats gain_second = on_second * hn::NegMulAdd(on_second, c_, e + e);
-    const Floats gain_third =
-        hn::MulAdd(on_third, hn::NegMulAdd(on_third, third, toward_third + toward_third), d + d - a_);
-    const Mask third_wins = gain_third > hn::Max(gain_first, gain_second);
-    const Floats u =
-        hn::IfThenElse(third_wins, one - on_third, hn::IfThenElseZero(gain_first >= gain_second, on_first));
-    const Floats v = hn::IfThenElse(third_wins, on_third, hn::IfThenZeroElse(gain_first >= gain_second, on_second));
-    const Floats per_area = over(hn::MulSub(a_, c_, b_ * b_));
-    const Floats face_u = hn::MulSub(c_, d, b_ * e) * per_area;
-    const Floats face_v = hn::MulSub(a_, e, b_ * d) * per_area;
-    const Mask inside = hn::And(hn::And(face_u > zero, face_v > zero), face_u + face_v < one);
-    return along(along(corner_, first_, hn::IfThenElse(inside, face_u, u)), second_, hn::IfThenElse(inside, face_v, v));
-  }
-
- private:
-  Vectors corner_;
-  Vectors first_;
-  Vectors second_;
-  Floats a_;
-  Floats b_;
-  Floats c_;
 };
 
 // The solid's own frame, about the centre of its bounds.

@@ -35,7 +35,8 @@ HWY_INLINE void descend(Tree& tree, const Probe& probe, unsigned floor, Nodes& n
 // Hands `visit` queues of the leaves whose boxes pass `probe`, until it returns false; then so does this. Nearer ones
 // come first, roughly, if the probe `ranks`.
 //
-// `tree.plant` queues the nodes to start from, and `tree.test` tests one. No wave has more than `Tree::breadth`.
+// `tree.plant` queues the nodes to start from, and `tree.test` tests one. No wave has more than `Tree::breadth`, nor,
+// after the first, than `Probe::breadth`.
 template <class Tree, class Probe, class Visit>
 HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   // Above this many waiting nodes there are no more waves, which bounds the rest by the depth.
@@ -55,7 +56,7 @@ HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   tree.plant(probe, nodes);
   for (;; patience = most_patience) {
     descend(tree, probe, floor, nodes, leaves);
-    const bool goes_on = nodes.size() - floor - 1 < Tree::breadth && floor < crowded;
+    const bool goes_on = nodes.size() - floor - 1 < std::min(Tree::breadth, Probe::breadth) && floor < crowded;
     if (leaves.size() > (goes_on ? patience : 0)) {
       if (!visit(leaves)) {
         return false;

@@ -1,0 +1,118 @@
+// Distances from a point to eight boxes or triangles at once.
+#if defined(SONDE_SIMD_NEAR_PROBE) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_NEAR_PROBE
+#undef SONDE_SIMD_NEAR_PROBE
+#else
+#define SONDE_SIMD_NEAR_PROBE
+#endif
+
+#include "simd/probes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sonde::detail::HWY_NAMESPACE {
+
+// Scaled to a sum of about 1, which keeps the products in range and lets one blur serve every axis.
+HWY_INLINE Vectors tamed(const Vectors& axis) { return axis * hn::ApproximateReciprocal(sum(abs(axis)) + all(1e-30F)); }
+
+// Points of each lane's triangle that are near to other points: the nearest, but for rounding.
+class NearestPoints {
+ public:
+  HWY_INLINE explicit NearestPoints(const Corners& p)
+      : corner_(p[0]),
+        first_(p[1] - p[0]),
+        second_(p[2] - p[0]),
+        a_(dot(first_, first_)),
+        b_(dot(first_, second_)),
+        c_(dot(second_, second_)) {}
+
+  [[nodiscard]] HWY_INLINE Vectors to(const Vectors& point) const {
+    const Floats zero = hn::Zero(tag);
+    const Floats one = all(1.0F);
+    const auto over = [&](Floats x) HWY_ATTR { return one / hn::Max(x, all(1e-18F)); };
+    const Floats d = dot(first_, point - corner_);
+    const Floats e = dot(second_, point - corner_);
+    const Floats third = a_ + c_ - b_ - b_;
+    const Floats toward_third = e - d + a_ - b_;
+    // The nearest point of each edge, and how much nearer than the first corner it is.
+    const Floats on_first = clamp(d * over(a_), zero, one);
+    const Floats on_second = clamp(e * over(c_), zero, one);
+    const Floats on_third = clamp(toward_third * over(third), zero, one);
+    const Floats gain_first = on_first * hn::NegMulAdd(on_first, a_, d + d);
+    const Floats gain_second = on_second * hn::NegMulAdd(on_second, c_, e + e);
+    const Floats gain_third =
+        hn::MulAdd(on_third, hn::NegMulAdd(on_third, third, toward_third + toward_third), d + d - a_);
+    const Mask third_wins = gain_third > hn::Max(gain_first, gain_second);
+    const Floats u =
+        hn::IfThenElse(third_wins, one - on_third, hn::IfThenElseZero(gain_first >= gain_second, on_first));
+    const Floats v = hn::IfThenElse(third_wins, on_third, hn::IfThenZeroElse(gain_first >= gain_second, on_second));
+    const Floats per_area = over(hn::MulSub(a_, c_, b_ * b_));
+    const Floats face_u = hn::MulSub(c_, d, b_ * e) * per_area;
+    const Floats face_v = hn::MulSub(a_, e, b_ * d) * per_area;
+    const Mask inside = hn::And(hn::And(face_u > zero, face_v > zero), face_u + face_v < one);
+    return along(along(corner_, first_, hn::IfThenElse(inside, face_u, u)), second_, hn::IfThenElse(inside, face_v, v));
+  }
+
+ private:
+  Vectors corner_;
+  Vectors first_;
+  Vectors second_;
+  Floats a_;
+  Floats b_;
+  Floats c_;
+};
+
+// How far the triangles are from the origin in the direction of `point`, which is no more than their distance.
+HWY_INLINE Floats distance_toward(const Vectors& point, const Corners& p) {
+  const Vectors axis = tamed(point);
+  return hn::Max(least(dot(axis, p[0]), dot(axis, p[1]), dot(axis, p[2])) / (length(axis) + all(1e-6F)), hn::Zero(tag));
+}
+
+class NearProbe {
+ public:
+  static constexpr bool ranks = true;
+  static constexpr bool casts = false;
+  // Until something is found, every node may be within reach.
+  static constexpr unsigned breadth = 4;
+  float reach = 0;
+
+  HWY_INLINE NearProbe(const Centre& centre, const double& limit)
+      : place_(in_floats({centre.position, dvec3(0), dvec3(0)})), scale_(quad(centre.scale)), limit_(limit) {
+    refresh();
+  }
+
+  HWY_INLINE void refresh() { reach = reach_of(limit_); }
+
+  [[nodiscard]] HWY_INLINE Region region() const {
+    const Quad half = place_.half + reach / scale_;
+    return {place_.origin - half, place_.origin + half};
+  }
+
+  [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
+    const Vectors gap = outside(lows(node, first) - all(place_.origin + place_.half),
+                                all(place_.origin - place_.half) - highs(node, first));
+    const Floats distance = length(gap * all(scale_)) * all(1 - test_rounding);
+    return {distance <= all(reach), distance};
+  }
+
+  [[nodiscard]] HWY_INLINE Lanes triangles(const TrianglePack& pack, unsigned first, Mask there) const {
+    Corners p = corners(pack, first);
+    for (Vectors& corner : p) {
+      corner = (corner - all(place_.origin)) * all(scale_);
+    }
+    const Quad shift = place_.half * scale_;
+    const Floats size = most(sum(abs(p[0])), sum(abs(p[1])), sum(abs(p[2])));
+    const Floats blur = hn::MulAdd(size, all(2 * test_rounding), all(shift[0] + shift[1] + shift[2]));
+    const Floats distance = distance_toward(NearestPoints(p).to(all(Quad{})), p) - blur;
+    return {hn::And(there, distance <= all(reach)), distance};
+  }
+
+ private:
+  FloatPath place_;
+  Quad scale_;
+  const double& limit_;
+};
+
+}  // namespace sonde::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
