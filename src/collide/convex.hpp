@@ -79,6 +79,9 @@ Contact separation(const Convex& query, const Convex& target);
 // Whether they overlap by more than `tolerance`.
 bool overlaps(const Convex& query, const Convex& target, double tolerance);
 
+// Their separation, unless they overlap by more than `tolerance`. It takes one search, where those two take two.
+std::optional<Contact> separation_unless_sunk(const Convex& query, const Convex& target, double tolerance);
+
 // A unit direction, and two more that make a right-handed frame with it.
 struct Heading {
   dvec3 direction{0};

@@ -212,17 +212,37 @@ bool well_inside(const Simplex& simplex, double depth) {
   return true;
 }
 
+// For cores that meet: whether the simplex shows that their distance, negative for a depth, is below `reach`.
+bool is_plainly_deeper(const Simplex& simplex, double reach) {
+  return reach > 0 || (simplex.size == 4 && well_inside(simplex, -reach));
+}
+
+Contact with_radii(const Contact& cores, const Difference& difference) {
+  return {cores.distance - difference.radius(), cores.normal, cores.point + cores.normal * difference.target.radius};
+}
+
 }  // namespace
 
 Contact separation(const Convex& query, const Convex& target) {
   const Difference difference{query, target};
   Approach approach(difference);
-  Contact contact = approach.run(0, 1e100) == Approach::End::contact
-                        ? least_way_out(difference, approach.simplex(), unlimited)
-                        : approach.contact();
-  contact.distance -= difference.radius();
-  contact.point += contact.normal * target.radius;
-  return contact;
+  const bool meet = approach.run(0, 1e100) == Approach::End::contact;
+  return with_radii(meet ? least_way_out(difference, approach.simplex(), unlimited) : approach.contact(), difference);
+}
+
+std::optional<Contact> separation_unless_sunk(const Convex& query, const Convex& target, double tolerance) {
+  const Difference difference{query, target};
+  const double reach = difference.radius() - tolerance;
+  Approach approach(difference);
+  const Approach::End end = approach.run(reach, 1e100);
+  if (end == Approach::End::closest) {
+    return with_radii(approach.contact(), difference);
+  }
+  if (end == Approach::End::near || is_plainly_deeper(approach.simplex(), reach)) {
+    return std::nullopt;
+  }
+  const Contact way = least_way_out(difference, approach.simplex(), -reach);
+  return way.distance < reach ? std::nullopt : std::optional(with_radii(way, difference));
 }
 
 bool overlaps(const Convex& query, const Convex& target, double tolerance) {
@@ -233,9 +253,8 @@ bool overlaps(const Convex& query, const Convex& target, double tolerance) {
   if (end != Approach::End::contact) {
     return end == Approach::End::near;
   }
-  const Simplex& simplex = approach.simplex();
-  return reach > 0 || (simplex.size == 4 && well_inside(simplex, -reach)) ||
-         least_way_out(difference, simplex, -reach).distance < reach;
+  return is_plainly_deeper(approach.simplex(), reach) ||
+         least_way_out(difference, approach.simplex(), -reach).distance < reach;
 }
 
 }  // namespace sonde::detail

@@ -150,14 +150,14 @@ Meeting meet(const Convex& query, const Convex& target, const Heading& heading, 
   if (first->distance * -glm::dot(first->normal, heading.direction) > tolerance) {
     return hit_at(*first);
   }
-  if (overlaps(query, target, tolerance)) {
+  const std::optional<Contact> start = separation_unless_sunk(query, target, tolerance);
+  if (!start) {
     return {Meeting::Type::overlap};
   }
-  const Contact start = separation(query, target);
-  if (start.distance > tolerance) {
+  if (start->distance > tolerance) {
     return first->distance > 0 ? hit_at(*first) : Meeting{};
   }
-  return from_touching(start, heading.direction);
+  return from_touching(*start, heading.direction);
 }
 
 Contact separation(const Convex& query, const Target& solid) {

@@ -28,8 +28,7 @@ class Patch {
 
   // The patch's own least push if that is sound, or else the least that clears one of its planes.
   [[nodiscard]] Way way_out() {
-    const std::size_t flattest = index_of_least([&](std::size_t i) { return members_[i].depth; });
-    const Member& member = members_[flattest];
+    const Member& member = *std::ranges::min_element(members_.data(), members_.data() + count_, {}, &Member::depth);
     const dvec3 lowest = query_.support(-member.face) + member.face * (member.depth - query_.radius);
     Contact contact{-member.depth, member.face, lowest};
     const std::size_t overlapped = count_;
@@ -47,13 +46,17 @@ class Patch {
       }
     }
     const double near = encounter_.tolerance;
-    bool snug = squared(facet(nearest_member(contact.point)).nearest_to(contact.point).point) <= squared(near);
+    Spot spot = nearest_spot(contact.point);
+    bool snug = squared(spot.way) <= squared(near);
     if (!snug) {
       encounter_.surface.around(contact.point, near, [&](const Facet& /*under*/) { snug = true; });
     }
     count_ = overlapped;
-    contact_ = nearest_member(contact.point);
-    contact.point += facet(contact_).nearest_to(contact.point).point;
+    if (spot.member >= overlapped) {
+      spot = nearest_spot(contact.point);
+    }
+    contact_ = spot.member;
+    contact.point += spot.way;
     // A plane's push may carry the shape right through the other side of a narrow hollow.
     return {contact, snug && !in_narrow_hollow_};
   }
@@ -74,27 +77,29 @@ class Patch {
     bool flipped;
   };
 
+  // The nearest point of the patch, from some other point.
+  struct Spot {
+    std::size_t member;
+    dvec3 way;
+  };
+
   [[nodiscard]] Facet facet(std::size_t i) const {
     return {Convex::triangle({corners_[3 * i], corners_[3 * i + 1], corners_[3 * i + 2]}),
             members_[i].flipped ? -members_[i].face : members_[i].face, members_[i].number};
   }
 
-  template <class Measure>
-  [[nodiscard]] std::size_t index_of_least(const Measure& measure) const {
-    return std::ranges::min(std::views::iota(std::size_t{0}, count_), {}, measure);
-  }
+  // Stages a triangle and says whether the query is below its plane.
+  bool is_below(const Facet& found) { return stage(found) && members_[count_].depth > encounter_.tolerance; }
 
-  // Stages a triangle and says whether the query overlaps it.
-  bool is_sunk(const Facet& found, bool sure) {
-    return stage(found) && members_[count_].depth > encounter_.tolerance &&
-           (sure || overlaps(query_, found.convex, encounter_.tolerance));
+  [[nodiscard]] bool is_sunk(const Facet& found, bool sure) const {
+    return sure || overlaps(query_, found.convex, encounter_.tolerance);
   }
 
   // False unless the overlapped triangles are one patch.
   bool gather_whole() {
     bool convex = true;
     const auto gather = [&](const Triangle& triangle, bool sure) {
-      if (is_sunk(encounter_.surface.facet(triangle), sure)) {
+      if (const Facet found = encounter_.surface.facet(triangle); is_below(found) && is_sunk(found, sure)) {
         convex = fits(count_, count_) && ++count_ < capacity;
       }
       return convex;
@@ -110,6 +115,9 @@ class Patch {
     std::tuple best(unlimited, true, 0U);
     const auto consider = [&](const Triangle& triangle, bool sure) {
       const Facet found = encounter_.surface.facet(triangle);
+      if (!is_below(found)) {
+        return true;
+      }
       // At an edge, the triangle that has the middle in front is the one to be pushed by.
       const std::tuple rank(tidy(glm::length(found.nearest_to(middle).point)),
                             glm::dot(found.front, middle - found.corner(0)) < 0, found.number);
@@ -151,8 +159,14 @@ class Patch {
                                [&](std::size_t other) { return is_behind(i, other) && is_behind(other, i); });
   }
 
-  [[nodiscard]] std::size_t nearest_member(const dvec3& point) const {
-    return index_of_least([&](std::size_t i) { return squared(facet(i).nearest_to(point).point); });
+  [[nodiscard]] Spot nearest_spot(const dvec3& point) const {
+    Spot best{0, facet(0).nearest_to(point).point};
+    for (std::size_t i = 1; i < count_; ++i) {
+      if (const dvec3 way = facet(i).nearest_to(point).point; squared(way) < squared(best.way)) {
+        best = {i, way};
+      }
+    }
+    return best;
   }
 
   // Whether a push off an edge leads to the front and into the open: not into a neighbour, nor behind one.
