@@ -32,12 +32,13 @@ struct Entry {
   double time = unlimited;
   dvec3 normal{0};
   dvec3 weights{0};
+  dvec3 outward = normal;  // The same at any length, which is ready sooner.
 };
 
 class Cast {
  public:
   Cast(const Convex& query, const Convex& target, const Heading& heading, double tolerance)
-      : frame_(heading.right, heading.up, heading.direction),
+      : frame_(heading),
         query_(turned(query)),
         target_(turned(target)),
         difference_{query_, target_},
@@ -55,7 +56,7 @@ class Cast {
     double size = 0;
     for (int step = 0; entry_.time > 0; ++step) {
       const dvec3 normal = entry_.normal;
-      const Corner corner = support(normal);
+      const Corner corner = support(entry_.outward);
       const double height = glm::dot(normal, corner.point) + radius_;
       if (normal.z * limit - height > tolerance_) {
         return std::nullopt;
@@ -81,18 +82,20 @@ class Cast {
 
  private:
   [[nodiscard, gnu::always_inline]] Convex turned(const Convex& shape) const {
-    Convex local{.centre = shape.centre * frame_, .radius = shape.radius, .hull = shape.hull, .kind = shape.kind};
+    Convex local{.centre = frame_.local(shape.centre), .radius = shape.radius, .hull = shape.hull, .kind = shape.kind};
     if (shape.kind != Kind::sphere) {
-      local.axes[1] = shape.axes[1] * frame_;
+      local.axes[1] = frame_.local(shape.axes[1]);
     }
     if (shape.kind > Kind::capsule) {
-      local.axes[0] = shape.axes[0] * frame_;
-      local.axes[2] = shape.axes[2] * frame_;
+      local.axes[0] = frame_.local(shape.axes[0]);
+      local.axes[2] = frame_.local(shape.axes[2]);
     }
     return local;
   }
 
-  [[nodiscard]] Corner support(const dvec3& direction) const { return difference_.support(direction); }
+  [[nodiscard, gnu::always_inline]] Corner support(const dvec3& direction) const {
+    return difference_.support(direction);
+  }
 
   [[nodiscard]] bool is_known(const Corner& corner) const {
     return corner.point == corners_[0].point || corner.point == corners_[1].point || corner.point == corners_[2].point;
@@ -100,7 +103,7 @@ class Cast {
 
   [[nodiscard]] Contact contact(double time, const dvec3& normal) const {
     const dmat3 on_target(corners_[0].on_target, corners_[1].on_target, corners_[2].on_target);
-    return {time, frame_ * normal, frame_ * (on_target * entry_.weights + normal * target_.radius)};
+    return {time, frame_.world(normal), frame_.world(on_target * entry_.weights + normal * target_.radius)};
   }
 
   // Moves the simplex toward a support point, if it can.
@@ -202,23 +205,24 @@ class Cast {
     }
     const dvec3 weights = shares / total;
     const double time = glm::dot(normal, a) / normal.z;
-    return {std::clamp(time, std::min({a.z, b.z, c.z}), std::max({a.z, b.z, c.z})), unit(normal), weights};
+    return {std::clamp(time, std::min({a.z, b.z, c.z}), std::max({a.z, b.z, c.z})), unit(normal), weights, normal};
   }
 
   // Swaps `corner` in for the one without which the triangle still surrounds the line.
   bool pivot(const Corner& corner) {
     const dvec3 shares = areas(corners_[0].point, corners_[1].point, corners_[2].point, dvec2(corner.point));
     // The ratio test. Its bias breaks ties toward the larger triangle, which matters when the line runs along an edge.
-    const dvec3 ratios = shares / (entry_.weights + 1e-14);
-    const std::size_t first = ratios.y > ratios.x ? 1 : 0;
-    const std::size_t out = ratios.z > std::max(ratios.x, ratios.y) ? 2 : first;
-    std::array<Corner, 3> next = corners_;
-    next[out] = corner;
-    const Entry entry = enter_face(next[0].point, next[1].point, next[2].point);
+    const dvec3 ratios = shares * (1.0 / (entry_.weights + 1e-14));
+    // Arithmetic, since a branch on which it is could not be predicted.
+    const unsigned second = ratios.y > ratios.x ? 1 : 0;
+    const unsigned out = second + (2 - second) * (ratios.z > std::max(ratios.x, ratios.y) ? 1 : 0);
+    const Corner& next = corners_[(out + 1) % 3];
+    const Corner& last = corners_[(out + 2) % 3];
+    const Entry entry = enter_face(corner.point, next.point, last.point);
     if (entry.time == unlimited) {
       return false;
     }
-    corners_ = next;
+    corners_ = {corner, next, last};
     entry_ = entry;
     return true;
   }
@@ -332,7 +336,7 @@ class Cast {
     roll_onto(c);
   }
 
-  dmat3 frame_;
+  const Heading& frame_;
   Convex query_;
   Convex target_;
   Difference difference_;

@@ -92,6 +92,12 @@ struct Heading {
     const dvec3 right = perpendicular(direction);
     return {direction, right, glm::cross(direction, right)};
   }
+
+  // To and from the frame in which the direction is z.
+  [[nodiscard]] dvec3 local(const dvec3& v) const {
+    return {glm::dot(right, v), glm::dot(up, v), glm::dot(direction, v)};
+  }
+  [[nodiscard]] dvec3 world(const dvec3& v) const { return right * v.x + up * v.y + direction * v.z; }
 };
 
 // Where `query`, moving along the whole line of `heading`, first meets `target`. If that is not ahead of its start, the
