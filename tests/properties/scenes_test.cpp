@@ -112,7 +112,8 @@ class Crowd {
     for (std::size_t i = 0; i < models_.size(); ++i) {
       const Judge judge(model, models_[i]);
       const double least = std::max(judge.least_gap({}, hit.distance), 0.0);
-      check(least < hit.distance - judge.band() ? text("this is nearer than ", hit) : "", i, point, {});
+      // Distances are rounded to 14 digits, which from far away is more than a small shape's tolerance.
+      check(least < hit.distance * (1 - 1e-13) - judge.band() ? text("this is nearer than ", hit) : "", i, point, {});
     }
   }
 
