@@ -90,9 +90,11 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
   }
   // For a thin shape, a hit beyond the limit must not pass for a miss.
   Meeting meeting = meet(query, facet.convex, heading, tolerance, thin ? unlimited : limit);
-  // A shape is edge-on if, cast at itself, it only touches.
+  // A shape is edge-on if, cast at itself, it only touches. Past this width its outline holds a circle as large as the
+  // tolerance, and so goes deeper than that into some triangle.
+  const double narrow = (query.kind == Kind::hull ? 3.01 : 2.01) * tolerance;
   if (meeting.type == Meeting::Type::miss && thin && speed > parallel &&
-      !first_contact(query, query, heading, 4 * tolerance, unlimited)) {
+      !first_contact(query, query, heading, narrow, unlimited)) {
     return meet_thickened(query, facet, heading, tolerance, limit);
   }
   // For a shape that rests on the plane, an edge between two triangles is no reason for another normal.

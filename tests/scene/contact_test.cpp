@@ -39,6 +39,34 @@ TEST(Touching, BlocksOnlyMotionIntoTheSurface) {
   });
 }
 
+TEST(Touching, AThinShapeNeitherSlipsThroughASeamNorCatchesOnARim) {
+  const Scene scene = scene_of({floor_soup(8, 4).mesh()});
+  const double tolerance = 3e-6 * 8 + 1e-6 * 0.5;
+  for (int tenths = 0; tenths <= 60; ++tenths) {
+    const double width = tolerance * tenths / 10;
+    const auto side = static_cast<float>(width / std::sqrt(3.0));
+    const auto third = static_cast<float>(width / 3);
+    std::vector<Vec3f> needle;
+    for (const float y : {-0.5F, 0.5F}) {
+      needle.insert(needle.end(), {{third, y, side}, {third, y, -side}, {-2 * third, y, 0}});
+    }
+    std::vector<Geometry> shapes{Box{{width / 2, 0.5, 0.5}}, Capsule{width / 2, 0.5 - width / 2}};
+    if (tenths > 0) {
+      shapes.emplace_back(hull_of(needle));
+    }
+    for (const Geometry& shape : shapes) {
+      SCOPED_TRACE(text("shape ", shape.index(), ", ", tenths, " tenths of the tolerance wide"));
+      EXPECT_TRUE(hits_at(scene.sweep(moving(shape, {0, 2, 0}, down)), 1.5, tolerance));
+      EXPECT_TRUE(hits_at(scene.sweep(moving(shape, {0, 2, 1}, down)), 1.5, tolerance));
+      const bool is_hull = std::holds_alternative<ConvexHull>(shape);
+      if (tenths > (is_hull ? 30 : 20)) {
+        const double reach = is_hull ? third : width / 2;
+        EXPECT_TRUE(misses(scene.sweep(moving(shape, {-8 - reach + tolerance / 2, 2, 1}, down))));
+      }
+    }
+  }
+}
+
 TEST(Touching, ASweepThatOnlyEverTouchesHitsNothing) {
   for_each_pair([](const Scene& scene, const Geometry& shape) {
     EXPECT_TRUE(misses(scene.sweep(moving(shape, resting + left * 30, right))));
