@@ -191,8 +191,13 @@ void improve_for_cylinders(const Difference& difference, double size, Contact& b
   Convex moved = difference.query;
   for (int step = 0; step < 32; ++step) {
     moved.centre = difference.query.centre + best.normal * (1e-4 * size - best.distance);
+    const dvec3 from = best.normal;
     if (!attempt(separation(moved, difference.target).normal)) {
       break;
+    }
+    // Where the ground is nearly level those steps are very short, so go on the same way in strides that double.
+    for (dvec3 stride = best.normal - from; largest(stride) < 1 && attempt(unit(best.normal + stride));) {
+      stride *= 2;
     }
   }
 }

@@ -72,6 +72,7 @@ Nearest nearest_on_triangle(const dvec3& a, const dvec3& b, const dvec3& c) {
 namespace {
 
 constexpr int max_approach_steps = 128;  // Only curved pairs take more than about ten.
+constexpr int max_approach_ties = 8;
 
 // Walks a simplex toward the origin.
 class Approach {
@@ -172,9 +173,11 @@ class Approach {
         return Step::enclosed;
       }
     }
-    // Near the end the distance stays put to rounding while the direction still improves, so ties go on.
-    if (squared(best.point) > distance2 * (1 + 1e-14) || best.weights.x == 0 ||
-        (squared(best.point) >= distance2 && ++ties_ > 3)) {
+    // Near the end, and on a step toward a corner that is far off, the distance stays put to rounding while the
+    // direction still improves. So ties go on.
+    if (best.weights.x == 0 ||
+        (squared(best.point) >= distance2 &&
+         (++ties_ > max_approach_ties || squared(best.point) > squared(std::sqrt(distance2) + 4e-15 * size_)))) {
       return Step::stalled;
     }
     const std::array<Corner, 3> candidates{corner, c[kept[0]], c[simplex_.size > 1 ? kept[1] : 0]};

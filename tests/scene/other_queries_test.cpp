@@ -275,5 +275,39 @@ TEST_F(Batches, MayBeNested) {
   EXPECT_EQ(calls, 90'000U);
 }
 
+// Each step of the search toward the far end of the edge gains less than rounding loses.
+TEST(SingleShapes, ATinyShapeAtTheEdgeOfAHugeOneIsAtNoDistance) {
+  const Quat turn{0.5, 0.5, 0.5, 0.5};
+  const Shape cylinder{Cylinder{384, 768}, {{-256, 256, 256}, turn}};
+  const Volume on_rim{hull_of({{0.25F, 0, 0}, {-0.5F, 0, 1}, {0, 0, -0.25F}, {-1, 0.75F, -0.75F}}),
+                      {{-177.82337649086287, 632.2079970378627, -512}, {0, 0, -1, 1}}};
+  EXPECT_TRUE(hits_at(distance(cylinder, on_rim), 0));
+  EXPECT_TRUE(hits_at(sweep(cylinder, sweep_of(on_rim, down, 0)), 0));
+
+  const Shape field{field_of({4, 2, {-0.25F, -0.25F, 0.5F, -0.5F, -0.75F, 1, 0.5F, 1}, {{1, 0}}, {}}),
+                    {{-768, -768, -512}, turn},
+                    {-256, 768, 768}};
+  const Volume on_edge{hull_of({{2, 0, 0}, {-4, 0, 2}, {0, 0, -2}, {0, -1, 4}, {-4, 4, 4}}),
+                       {{-768.0003255208334, -1024, -703.9996744791666}, {1, 0, 0, 0}},
+                       Vec3{1, 1, 1} / 4096};
+  EXPECT_TRUE(hits_at(distance(field, on_edge), 0));
+  EXPECT_TRUE(hits_at(sweep(field, sweep_of(on_edge, {1, 0, -1}, 0)), 0));
+}
+
+// With a corner near the disc's axis, many ways out are nearly as short. The depth is the reference's.
+TEST(SingleShapes, TheLeastWayOutOfADiscIsFound) {
+  const Shape hull{hull_of({{0.43966594F, 0, 0},
+                            {-0.7641971F, 0, 0.29159388F},
+                            {0, 0, -0.7228019F},
+                            {0.94235283F, 0.85213095F, 0.22943023F},
+                            {-0.0562606F, -0.4725707F, 0.29252884F}}),
+                   {{-0.1612730368244375, -0.8757630621028656, -0.4658863305991712},
+                    {0.382018906115582, -0.9073523886678442, -0.17542291226921186, -1.149991340310946}}};
+  const Volume disc{Cylinder{0.35699152622733443, 0.012887269509025983},
+                    {{-0.11917800846770471, -0.4910823577149764, -0.2249684665874474},
+                     {0.03626005820811128, -0.5850723299830038, -0.8101700913184857, -0.012962192711581277}}};
+  EXPECT_TRUE(hits_at(distance(hull, disc), -0.35661582616574, 1e-7));
+}
+
 }  // namespace
 }  // namespace sonde::test
