@@ -17,10 +17,15 @@ bool well_within(const Facet& facet, const dvec3& point, double margin) {
   return worst > 0;
 }
 
+// An outline that is wider than this holds a circle as large as the tolerance, so it goes deeper than that into some
+// triangle of a sheet that it is cast at.
+double narrow_width(Kind kind, double tolerance) { return (kind == Kind::hull ? 3.01 : 2.01) * tolerance; }
+
 bool is_thin(const SolidQuery& query, double tolerance) {
   const Form& form = query.form;
-  return (form.kind == Kind::hull ? form.hull().thickness * smallest(form.size) : 2 * smallest(form.half())) <=
-         4 * tolerance;
+  // A hull's thickness is only known roughly.
+  return form.kind == Kind::hull ? form.hull().thickness * smallest(form.size) <= 4 * tolerance
+                                 : 2 * smallest(form.half()) <= narrow_width(form.kind, tolerance);
 }
 
 // A shape with no thickness that comes down on a seam only touches the triangles on both sides of it, and would slip
@@ -90,11 +95,9 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
   }
   // For a thin shape, a hit beyond the limit must not pass for a miss.
   Meeting meeting = meet(query, facet.convex, heading, tolerance, thin ? unlimited : limit);
-  // A shape is edge-on if, cast at itself, it only touches. Past this width its outline holds a circle as large as the
-  // tolerance, and so goes deeper than that into some triangle.
-  const double narrow = (query.kind == Kind::hull ? 3.01 : 2.01) * tolerance;
+  // A shape is edge-on if, cast at itself, it only touches.
   if (meeting.type == Meeting::Type::miss && thin && speed > parallel &&
-      !first_contact(query, query, heading, narrow, unlimited)) {
+      !first_contact(query, query, heading, narrow_width(query.kind, tolerance), unlimited)) {
     return meet_thickened(query, facet, heading, tolerance, limit);
   }
   // For a shape that rests on the plane, an edge between two triangles is no reason for another normal.
