@@ -112,6 +112,7 @@ class Approach {
           gain <= 0 || squared(gain) <= squared(2e-15 * size_) * distance2) {
         break;
       }
+      parted_ = parted_ || beyond(-v, corner.point, 1e-12 * size_);
       const Step result = take(corner, distance2);
       if (result == Step::enclosed) {
         return End::contact;
@@ -167,6 +168,10 @@ class Approach {
           kept = {i, j};
         }
       }
+      // A flat tetrahedron can seem to hold anything.
+      if (enclosed && parted_) {
+        return Step::stalled;
+      }
       if (enclosed) {
         c[3] = corner;
         simplex_.size = 4;
@@ -198,6 +203,7 @@ class Approach {
   dvec3 first_direction_;
   double size_;  // Of the largest coordinate seen, which sets the rounding error.
   int ties_ = 0;
+  bool parted_ = false;  // A plane has been found between the cores.
 };
 
 // Whether the origin lies deeper than `depth` in the tetrahedron.

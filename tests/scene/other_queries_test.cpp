@@ -294,6 +294,20 @@ TEST(SingleShapes, ATinyShapeAtTheEdgeOfAHugeOneIsAtNoDistance) {
   EXPECT_TRUE(hits_at(sweep(field, sweep_of(on_edge, {1, 0, -1}, 0)), 0));
 }
 
+// The search ends among flat tetrahedra, one of which seems to hold the origin.
+TEST(SingleShapes, ACapsuleAtRestOnALargeCylinderIsNotInIt) {
+  const Shape cylinder{Cylinder{217.52592756784898, 121.47897519771709},
+                       {{-208.81993265493958, 156.45980286189115, 138.18460182297014},
+                        {0.572696515335761, -0.7118820500219664, -0.4065004897645253, -0.7686867411653595}}};
+  const Volume capsule{Capsule{0.00030382804439765517, 0.0007291974822542112},
+                       {{-298.2541175599844, 336.5245855810358, 285.3297670095315},
+                        {0.45494124547267356, 0.7126444403983448, 0.5340097047218361, -1.0853478266127188}}};
+  const Result<Hit> hit =
+      sweep(cylinder, sweep_of(capsule, {0.07742416363336849, 0.1614247093665542, 0.9838432609372272}, 0));
+  ASSERT_TRUE(hits_at(hit, 0));
+  EXPECT_FALSE(hit->initial_overlap);
+}
+
 // With a corner near the disc's axis, many ways out are nearly as short. The depth is the reference's.
 TEST(SingleShapes, TheLeastWayOutOfADiscIsFound) {
   const Shape hull{hull_of({{0.43966594F, 0, 0},
