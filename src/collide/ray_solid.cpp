@@ -136,6 +136,24 @@ std::optional<Passage> through_cylinder(const Line& line, const dvec3& size) {
   return clipper.result();
 }
 
+// Planes that are moved out by a little meet far beyond a sharp edge, so a graze is measured against the hull itself.
+[[gnu::cold]] std::optional<Passage> past_sharp_edge(const Line& line, const Form& form, Passage passage) {
+  const Convex hull = Convex::of(form, dmat3(1), dvec3(0));
+  const Convex ball{.centre = line.origin + line.direction * passage.enter.time,
+                    .radius = std::max(2 * line.slack, 1e-9 * largest(form.half()))};
+  if (separation(ball, hull).distance <= 0) {
+    return passage;
+  }
+  const std::optional<Contact> first =
+      first_contact(ball, hull, Heading::along(line.direction), ball.radius / 4, unlimited);
+  if (!first) {
+    return std::nullopt;
+  }
+  passage.enter.time += first->distance;
+  passage.leave.time = std::max(passage.leave.time, passage.enter.time);
+  return passage;
+}
+
 std::optional<Passage> through_hull(const Line& line, const Form& form) {
   const HullData& hull = form.hull();
   const dvec3 inverse = 1.0 / form.size;
@@ -150,7 +168,10 @@ std::optional<Passage> through_hull(const Line& line, const Form& form) {
     return Crossing{(hull.offset(plane) - glm::dot(normal, origin)) / glm::dot(normal, direction),
                     unit(normal * inverse)};
   };
-  return confined({crossing(chord.enter_plane), crossing(chord.leave_plane)}, chord.enter, chord.leave);
+  const Passage passage =
+      confined({crossing(chord.enter_plane), crossing(chord.leave_plane)}, chord.enter, chord.leave);
+  const bool grazes = passage.leave.time - passage.enter.time < 0.5 * (chord.leave - chord.enter);
+  return grazes ? past_sharp_edge(line, form, passage) : passage;
 }
 
 std::optional<Passage> through(const Line& line, const Form& form) {

@@ -348,6 +348,16 @@ TEST(Accuracy, DoesNotFallFarFromTheOrigin) {
   }
 }
 
+TEST(Accuracy, DoesNotFallAtAKnifeEdgeFarFromTheOrigin) {
+  const Vec3 far{1e7, 0, 0};
+  const ConvexHull blade =
+      hull_of({{0, 0, -1}, {0, 0, 1}, {-1, 1e-4F, -1}, {-1, 1e-4F, 1}, {-1, -1e-4F, -1}, {-1, -1e-4F, 1}});
+  const Scene scene = scene_of({blade}, far);
+  EXPECT_TRUE(hits_at(scene.raycast(down_from(far + up)), 1));
+  EXPECT_TRUE(misses(scene.raycast(down_from(far + up + right * 1e-6))));
+  EXPECT_TRUE(hits_at(scene.raycast({far + right, left}), 1));
+}
+
 TEST(Accuracy, DoesNotFallAtTheEndOfALongCast) {
   for_each_pair([](const Scene& scene, const Geometry& shape) {
     EXPECT_TRUE(hits_at(scene.raycast(down_from({0, 1e7, 0})), 1e7, 1e-4));
