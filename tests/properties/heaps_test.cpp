@@ -30,8 +30,8 @@ std::ptrdiff_t count_overlaps(const std::vector<Shape>& pieces, const Volume& vo
 }
 
 // Slender volumes are culled along their own axes too.
-Volume beam(Dice& dice, double spread) {
-  const Vec3 position = dice.offset(2 * spread);
+Volume beam(Dice& dice, const Vec3& middle, double spread) {
+  const Vec3 position = middle + dice.offset(2 * spread);
   Volume volume = dice.volume(dice.one_in(2) ? Kind::hull : Kind::box, spread, position);
   volume.scale = {0.01, 2, 0.02};
   return volume;
@@ -75,7 +75,7 @@ TEST(Heaps, OfBodiesAnswerAsTheirShapesDoAlone) {
       const Volume volume = dice.volume(Kind::capsule, spread / 2, start);
       const Sweep moving = sweep_of(volume, ray.direction);
       check(moving, one_by_one(pieces, [&](const Shape& piece) { return sweep(piece, moving); }));
-      for (const Volume& region : {volume, beam(dice, spread)}) {
+      for (const Volume& region : {volume, beam(dice, {}, spread)}) {
         require(std::cmp_equal(asked(scene.overlap_all(region)).size(), count_overlaps(pieces, region)),
                 "the wrong number of overlaps for ", region);
       }
@@ -87,10 +87,12 @@ TEST(Heaps, OfTrianglesAnswerAsTheyDoAlone) {
   for_all(10, [](Trial& trial) {
     Dice dice(trial.dice.below(1U << 30U));
     const double spread = dice.power_of_two(-1, 3);
+    // So far from their own origin, the triangles have the same tolerance alone as together.
+    const Vec3 middle{32, 0, 0};
     Soup soup;
     std::vector<Shape> pieces;
     for (std::uint32_t i = 0; i < 3 * 8000; i += 3) {
-      const Vec3 place = dice.offset(spread);
+      const Vec3 place = middle + dice.offset(spread);
       const Soup piece{{narrow(place), narrow(place + dice.offset(1)), narrow(place + dice.offset(1))}, {{0, 1, 2}}};
       pieces.push_back({piece.mesh()});
       soup.vertices.insert(soup.vertices.end(), piece.vertices.begin(), piece.vertices.end());
@@ -99,12 +101,12 @@ TEST(Heaps, OfTrianglesAnswerAsTheyDoAlone) {
     Scene scene;
     scene.add({.shapes = {{soup.mesh()}}}).value();
     for (int i = 0; i < 4; ++i) {
-      const Vec3 start = dice.offset(2 * spread + 1);
-      const Ray ray{start, dice.offset(spread) - start};
+      const Vec3 start = middle + dice.offset(2 * spread + 1);
+      const Ray ray{start, middle + dice.offset(spread) - start};
       const Distances pierced = one_by_one(pieces, [&](const Shape& piece) { return raycast(piece, ray); });
       check_nearest(scene, ray, {}, pierced);
       require(all_hits(scene, ray, {.all_crossings = true}).size() == pierced.size(), "crossings are lost by ", ray);
-      const Volume slender = beam(dice, spread + 1);
+      const Volume slender = beam(dice, middle, spread + 1);
       require(static_cast<bool>(asked(scene.overlap_any(slender))) == (count_overlaps(pieces, slender) > 0),
               "any is wrong for ", slender);
       const Filter clear{.ignore_initial_overlap = true};
