@@ -153,8 +153,10 @@ auto with_request(const Query& query, const Filter& filter, const Fail& fail, co
     -> std::invoke_result_t<Answer, const Request&> {
   Form form;
   if (!Request::is_ordinary(query, form) || !filter.layers.stray().is_valid()) [[unlikely]] {
-    Error error = Request::check(query, form);
-    if (error || (error = check_layer(filter.layers.stray()))) {
+    if (Error error = Request::check(query, form)) {
+      return fail(std::move(error));
+    }
+    if (Error error = check_layer(filter.layers.stray())) {
       return fail(std::move(error));
     }
   }
