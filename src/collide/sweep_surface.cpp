@@ -67,9 +67,18 @@ Meeting meet_thickened(const Convex& query, const Facet& facet, const Heading& h
   return leaving ? Meeting{} : Meeting{Meeting::Type::hit, {tidy(best.distance), best.normal, best.point}};
 }
 
+// A thin shape may be within the tolerance of both sides. It counts as in front unless it plainly lies against the
+// back.
+bool rests_behind(const Convex& query, const Facet& facet, double tolerance) {
+  const auto reach = [&](const dvec3& way) {
+    return glm::dot(way, query.support(way) - facet.corner(0)) + query.radius;
+  };
+  return std::abs(reach(facet.front)) + 1e-3 * tolerance < reach(-facet.front) / 4;
+}
+
 // The triangle's plane settles most cases with one support point.
-Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Heading& heading, double tolerance,
-                   double limit) {
+Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, bool both_sides, const Heading& heading,
+                   double tolerance, double limit) {
   const double rate = glm::dot(facet.front, heading.direction);
   const dvec3 face = rate > parallel ? -facet.front : facet.front;
   const double speed = rate > parallel ? rate : -rate;
@@ -87,7 +96,11 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, const Hea
     if (speed <= parallel) {
       return {};
     }
-    if (thin && rate < 0) {
+    const bool behind = thin && both_sides && rests_behind(query, facet, tolerance);
+    if (behind && rate < 0) {
+      return {};
+    }
+    if (behind || (thin && rate < 0)) {
       if (const Contact start = separation(query, facet.convex); start.distance <= tolerance) {
         return {Meeting::Type::hit, {0, face, start.point}};
       }
@@ -135,7 +148,7 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
     if (passes_over(facet)) {
       return true;
     }
-    const Meeting meeting = meet_facet(convex, thin, facet, heading, tolerance, limit);
+    const Meeting meeting = meet_facet(convex, thin, facet, both_sides, heading, tolerance, limit);
     return meeting.type == Meeting::Type::miss || meeting.contact.distance > limit || visit(facet, meeting);
   });
 }

@@ -67,6 +67,23 @@ TEST(Touching, AThinShapeNeitherSlipsThroughASeamNorCatchesOnARim) {
   }
 }
 
+TEST(Touching, AThinShapeStaysOnItsSideOfATwoSidedSurface) {
+  const Scene scene = scene_of({floor_soup(8, 4).mesh(Sides::both)});
+  const double radius = 1e-5;
+  for (const double half_height : {radius, 0.5}) {
+    const Geometry needle = Box{{0.5, half_height, radius}};
+    for (const Vec3& side : {up, down}) {
+      for (const Vec3& place : {Vec3{0, 0, 0}, Vec3{1, 0, 0}, Vec3{0.7, 0, 3.1}}) {
+        SCOPED_TRACE(text("half height ", half_height, ", side ", side, ", at ", place));
+        const Vec3 at_rest = place + side * half_height;
+        EXPECT_TRUE(hits_at(scene.sweep(moving(needle, at_rest + side, -side)), 1));
+        EXPECT_TRUE(hits_at(scene.sweep(moving(needle, at_rest, -side)), 0));
+        EXPECT_TRUE(misses(scene.sweep(moving(needle, at_rest, side))));
+      }
+    }
+  }
+}
+
 TEST(Touching, ASweepThatOnlyEverTouchesHitsNothing) {
   for_each_pair([](const Scene& scene, const Geometry& shape) {
     EXPECT_TRUE(misses(scene.sweep(moving(shape, resting + left * 30, right))));
