@@ -77,8 +77,9 @@ bool rests_behind(const Convex& query, const Facet& facet, double tolerance) {
 }
 
 // The triangle's plane settles most cases with one support point.
-Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, bool both_sides, const Heading& heading,
-                   double tolerance, double limit) {
+Meeting meet_facet(const Encounter& encounter, const Convex& query, bool thin, const Facet& facet,
+                   const Heading& heading, double limit) {
+  const double tolerance = encounter.tolerance;
   const double rate = glm::dot(facet.front, heading.direction);
   const dvec3 face = rate > parallel ? -facet.front : facet.front;
   const double speed = rate > parallel ? rate : -rate;
@@ -96,7 +97,7 @@ Meeting meet_facet(const Convex& query, bool thin, const Facet& facet, bool both
     if (speed <= parallel) {
       return {};
     }
-    const bool behind = thin && both_sides && rests_behind(query, facet, tolerance);
+    const bool behind = thin && encounter.both_sides && rests_behind(query, facet, tolerance);
     if (behind && rate < 0) {
       return {};
     }
@@ -148,7 +149,7 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
     if (passes_over(facet)) {
       return true;
     }
-    const Meeting meeting = meet_facet(convex, thin, facet, both_sides, heading, tolerance, limit);
+    const Meeting meeting = meet_facet(*this, convex, thin, facet, heading, limit);
     return meeting.type == Meeting::Type::miss || meeting.contact.distance > limit || visit(facet, meeting);
   });
 }
