@@ -69,9 +69,9 @@ TEST(Touching, AThinShapeNeitherSlipsThroughASeamNorCatchesOnARim) {
 
 TEST(Touching, AThinShapeStaysOnItsSideOfATwoSidedSurface) {
   const Scene scene = scene_of({floor_soup(8, 4).mesh(Sides::both)});
-  const double radius = 1e-5;
-  for (const double half_height : {radius, 0.5}) {
-    const Geometry needle = Box{{0.5, half_height, radius}};
+  const double half_width = 1e-5;
+  for (const double half_height : {half_width, 0.5}) {
+    const Geometry needle = Box{{0.5, half_height, half_width}};
     for (const Vec3& side : {up, down}) {
       for (const Vec3& place : {Vec3{0, 0, 0}, Vec3{1, 0, 0}, Vec3{0.7, 0, 3.1}}) {
         SCOPED_TRACE(text("half height ", half_height, ", side ", side, ", at ", place));
