@@ -59,7 +59,9 @@ TEST_F(Command, TellsItsVersion) { EXPECT_THAT(run("sonde --version").lines, Ele
 
 TEST_F(Command, QueryAnswersAFileOrStandardInputInOrder) {
   folder.write("Fenêtres.jsonl", windows_text(hits + "\n" + misses));
-  for (const std::string input : {"two.jsonl", "< two.jsonl", "- < two.jsonl", "Fenêtres.jsonl", "<(cat two.jsonl)"}) {
+  // A named pipe, since <(...) needs /proc, which a bare chroot lacks.
+  run("mkfifo pipe; cat two.jsonl > pipe &");
+  for (const std::string input : {"two.jsonl", "< two.jsonl", "- < two.jsonl", "Fenêtres.jsonl", "pipe"}) {
     const Ran ran = run("sonde query scene.json " + input);
     EXPECT_THAT(ran.lines, ElementsAre(yes, no)) << input;
     EXPECT_EQ(ran.status, 0) << ran.errors;
