@@ -109,13 +109,14 @@ std::optional<bool> settle(const RoundedBox& box, const dmat3& rotation, const T
   const dvec3 centre = (solid.offset + solid.rotation * solid.form.centre()) * rotation;
   const dvec3 nearest = glm::clamp(centre, -box.half, box.half);
   const dvec3 way = centre - nearest;
-  const double length = glm::length(way);
-  const double distance = length - box.radius;
+  const double far = std::max(solid.form.outer_radius() - tolerance, 0.0) + box.radius;
   const double inner = solid.form.inner_radius();
-  const bool apart = distance > 0 && distance >= solid.form.outer_radius() - tolerance;
-  if (apart || (inner > 0 && distance < inner - tolerance)) {
+  const double near = inner > 0 ? std::max(inner - tolerance + box.radius, 0.0) : 0;
+  const bool apart = squared(way) > squared(far);
+  if (apart || squared(way) < squared(near)) {
     return !apart;
   }
+  const double length = glm::length(way);
   const Convex convex = solid.convex();
   const dvec3 tip = convex.support(rotation * -way) * rotation;
   if (glm::dot(way, tip - nearest) > (box.radius + convex.radius - tolerance) * length && length > 0) {

@@ -153,9 +153,11 @@ auto with_request(const Query& query, const Filter& filter, const Fail& fail, co
     -> std::invoke_result_t<Answer, const Request&> {
   Form form;
   if (!Request::is_ordinary(query, form) || !filter.layers.stray().is_valid()) [[unlikely]] {
-    if (Error error = Request::check(query, form)) {
+    Form checked;  // Another, so that the first can stay in registers.
+    if (Error error = Request::check(query, checked)) {
       return fail(std::move(error));
     }
+    form = checked;
     if (Error error = check_layer(filter.layers.stray())) {
       return fail(std::move(error));
     }

@@ -74,16 +74,19 @@ class HullFaces {
   HWY_NOINLINE void pace() {
     const Quad motion = frame_.direction * inverse();
     const Quad blur{0, 0, 0, unscaled(frame_.blur)};
+    std::size_t leading = 0;
     std::size_t trailing = frame_.hull->rough_planes.size();
     for (const Plane& plane : frame_.hull->rough_planes) {
       const float speed = plane[0] * motion[0] + plane[1] * motion[1] + plane[2] * motion[2];
-      const std::size_t leads = speed > 0 ? 1 : 0;
-      trailing -= 1 - leads;
       // A plane that all but stands still is taken to move far less than the blur allows for.
-      paced_[leads != 0 ? leading_ : trailing] =
-          std::bit_cast<Plane>((std::bit_cast<Quad>(plane) + blur) / (std::abs(speed) + 1e-18F));
-      leading_ += leads;
+      const Quad paced = (std::bit_cast<Quad>(plane) + blur) / (std::abs(speed) + 1e-18F);
+      // Both ends get it and one keeps it, since a branch on which could not be predicted.
+      paced_[leading] = paced_[trailing - 1] = std::bit_cast<Plane>(paced);
+      const std::size_t trails = std::bit_cast<std::uint32_t>(speed) >> 31U;
+      leading += 1 - trails;
+      trailing -= trails;
     }
+    leading_ = leading;
     is_paced_ = true;
   }
 

@@ -53,7 +53,7 @@ class NearestPoints {
   }
 
  private:
-  Vectors corner_;
+  const Vectors& corner_;  // GCC would copy it in halves, which a wide load then has to wait for.
   Vectors first_;
   Vectors second_;
   Floats a_;
