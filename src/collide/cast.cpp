@@ -6,6 +6,7 @@
 // upper bound, from the simplex, and a lower one, from the support plane. Polytopes end exactly, with or without a
 // radius.
 #include "collide/simplex.hpp"
+#include "collide/triangle_pairs.hpp"
 
 namespace sonde::detail {
 namespace {
@@ -354,6 +355,12 @@ class Cast {
 
 std::optional<Contact> first_contact(const Convex& query, const Convex& target, const Heading& heading,
                                      double tolerance, double limit) {
+  if (target.kind == Kind::triangle) {
+    if (const std::optional<Contact> quick = quick_first_contact(query, target.axes, heading, tolerance)) {
+      const double short_by = (quick->distance - limit) * -glm::dot(quick->normal, heading.direction);
+      return quick->distance == unlimited || short_by > tolerance ? std::nullopt : quick;
+    }
+  }
   return Cast(query, target, heading, tolerance).run(limit);
 }
 

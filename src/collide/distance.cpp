@@ -1,5 +1,6 @@
 // The distance between convex shapes (Gilbert, Johnson and Keerthi 1988).
 #include "collide/simplex.hpp"
+#include "collide/triangle_pairs.hpp"
 
 namespace sonde::detail {
 
@@ -226,6 +227,10 @@ bool is_plainly_deeper(const Simplex& simplex, double reach) {
   return reach > 0 || (simplex.size == 4 && well_inside(simplex, -reach));
 }
 
+std::optional<Contact> in_closed_form(const Convex& query, const Convex& target, double least) {
+  return target.kind == Kind::triangle ? quick_separation(query, target.axes, least) : std::nullopt;
+}
+
 Contact with_radii(const Contact& cores, const Difference& difference) {
   return {cores.distance - difference.radius(), cores.normal, cores.point + cores.normal * difference.target.radius};
 }
@@ -233,6 +238,9 @@ Contact with_radii(const Contact& cores, const Difference& difference) {
 }  // namespace
 
 Contact separation(const Convex& query, const Convex& target) {
+  if (const std::optional<Contact> quick = in_closed_form(query, target, -unlimited)) {
+    return *quick;
+  }
   const Difference difference{query, target};
   Approach approach(difference);
   const bool meet = approach.run(0, 1e100) == Approach::End::contact;
@@ -240,6 +248,9 @@ Contact separation(const Convex& query, const Convex& target) {
 }
 
 std::optional<Contact> separation_unless_sunk(const Convex& query, const Convex& target, double tolerance) {
+  if (const std::optional<Contact> quick = in_closed_form(query, target, -tolerance)) {
+    return quick->distance < -tolerance ? std::nullopt : quick;
+  }
   const Difference difference{query, target};
   const double reach = difference.radius() - tolerance;
   Approach approach(difference);
@@ -255,6 +266,9 @@ std::optional<Contact> separation_unless_sunk(const Convex& query, const Convex&
 }
 
 bool overlaps(const Convex& query, const Convex& target, double tolerance) {
+  if (const std::optional<Contact> quick = in_closed_form(query, target, unlimited)) {
+    return quick->distance < -tolerance;
+  }
   const Difference difference{query, target};
   const double reach = difference.radius() - tolerance;
   Approach approach(difference);

@@ -5,8 +5,10 @@
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "simd/box_triangle-inl.hpp"
 #include "simd/hull-inl.hpp"
 #include "simd/overlap_probe-inl.hpp"
+#include "simd/round_triangle-inl.hpp"
 #include "simd/trees-inl.hpp"
 #include "sonde/simd.hpp"
 
@@ -96,7 +98,8 @@ HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid
 const Kernels* table() {
   static constexpr Kernels kernels{cast_forest,     near_forest,  ray_surface,    cast_surface,
                                    near_surface,    sunk_surface, overlap_forest, box_surface,
-                                   overlap_surface, hull_support, hull_chord};
+                                   overlap_surface, hull_support, hull_chord,
+                                   box_triangle_gap, box_triangle_cast, round_triangle_cast};
   return &kernels;
 }
 

@@ -53,6 +53,28 @@ struct Chord {
   std::size_t leave_plane = 0;
 };
 
+// One of the axes between a box and a triangle.
+struct BoxAxis {
+  double distance = 0;
+  dvec3 normal{0};  // Toward the box, of any length.
+  // 0 is the triangle's normal, and 1 to 3 are the box's. 4 * (1 + i) + j is across its axis i and the edge from corner
+  // j.
+  std::size_t number = 0;
+};
+
+struct BoxCast {
+  BoxAxis axis{};  // The last along which they come to overlap, and when.
+  bool may_sink;   // False if the box is sure not to go as deep as was asked,
+  bool sinks;      // and true if it is sure to.
+};
+
+// Where a sphere or capsule that moves along z first meets a triangle, but for rounding.
+struct RoundCast {
+  double time;  // Unlimited for a miss.
+  dvec3 way;    // From its axis to the point.
+  dvec3 point;
+};
+
 // Visitors return whether to go on. They may lower the `limit` that a walk was given, which it reads again.
 using ItemVisitor = FunctionRef<bool(std::uint32_t id)>;
 using TriangleVisitor = FunctionRef<bool(const Triangle&)>;
@@ -90,6 +112,12 @@ struct Kernels {
   std::size_t (*hull_support)(const HullData&, const dvec3& direction);
   // Against the planes moved out by `slack`. A miss leaves before it enters.
   Chord (*hull_chord)(const HullData&, const dvec3& origin, const dvec3& direction, double slack);
+
+  // These are of a solid about the origin and a triangle's corners.
+  // The axis with the widest gap, or the least depth.
+  BoxAxis (*box_triangle_gap)(const dvec3& half, const dmat3&);
+  BoxCast (*box_triangle_cast)(const dvec3& half, const dmat3&, const dvec3& direction, double depth);
+  RoundCast (*round_triangle_cast)(const dvec3& half_axis, double radius, const dmat3&);
 };
 
 extern std::atomic<const Kernels*> chosen_kernels;

@@ -1,0 +1,147 @@
+#include "collide/triangle_pairs.hpp"
+
+#include "collide/simplex.hpp"
+
+namespace sonde::detail {
+namespace {
+
+constexpr Contact no_contact{.distance = unlimited};
+
+double largest(const dmat3& corners) {
+  return detail::largest(glm::max(glm::max(absolute(corners[0]), absolute(corners[1])), absolute(corners[2])));
+}
+
+// A triangle in a box's frame.
+class BoxPair {
+ public:
+  BoxPair(const Convex& box, const dmat3& corners)
+      : world_(corners),
+        half_(glm::length(box.axes[0]), glm::length(box.axes[1]), glm::length(box.axes[2])),
+        rotation_(box.axes[0] / half_.x, box.axes[1] / half_.y, box.axes[2] / half_.z),
+        corners_((corners[0] - box.centre) * rotation_, (corners[1] - box.centre) * rotation_,
+                 (corners[2] - box.centre) * rotation_) {}
+
+  // A box with no thickness has no frame.
+  [[nodiscard]] bool is_thicker_than(double length) const { return smallest(half_) > length; }
+
+  [[nodiscard]] std::optional<Contact> first_contact(const dvec3& direction, double tolerance) const {
+    const dvec3 motion = direction * rotation_;
+    const BoxCast cast = kernels().box_triangle_cast(half_, corners_, motion, tolerance);
+    if (!cast.sinks) {
+      return cast.may_sink ? std::nullopt : std::optional(no_contact);
+    }
+    if (cast.axis.distance <= 0) {
+      return Contact{cast.axis.distance, -direction};
+    }
+    return contact(cast.axis, motion * cast.axis.distance);
+  }
+
+  [[nodiscard]] std::optional<Contact> separation(double least) const {
+    const BoxAxis axis = kernels().box_triangle_gap(half_, corners_);
+    if (axis.distance < least) {
+      return Contact{axis.distance};
+    }
+    return contact(axis, unit(axis.normal) * -axis.distance);
+  }
+
+ private:
+  // The weights of the triangle's corners at the point that faces the box across an axis.
+  [[nodiscard]] dvec3 weights_facing(const BoxAxis& axis, const dvec3& centre) const {
+    const dvec3& normal = axis.normal;
+    const dvec3 tip = centre - dvec3(std::copysign(half_.x, normal.x), std::copysign(half_.y, normal.y),
+                                     std::copysign(half_.z, normal.z));
+    if (axis.number == 0) {
+      const auto area = [&](int from, int to) {
+        return std::abs(glm::dot(normal, glm::cross(corners_[from] - tip, corners_[to] - corners_[from])));
+      };
+      const dvec3 areas(area(1, 2), area(2, 0), area(0, 1));
+      return areas / (areas.x + areas.y + areas.z);
+    }
+    dvec3 weights(0);
+    if (axis.number < 4) {
+      const dvec3 heights = normal * corners_;
+      const int first = heights.y > heights.x ? 1 : 0;
+      weights[heights.z > heights[first] ? 2 : first] = 1;
+      return weights;
+    }
+    const auto from = static_cast<int>(axis.number % 4);
+    const int to = (from + 1) % 3;
+    dvec3 along(0);
+    along[static_cast<int>(axis.number / 4) - 1] = 1;
+    const dvec3 across = glm::cross(along, normal);
+    const double share = glm::dot(tip - corners_[from], across) / glm::dot(corners_[to] - corners_[from], across);
+    weights[to] = std::clamp(share, 0.0, 1.0);
+    weights[from] = 1 - weights[to];
+    return weights;
+  }
+
+  // The axis proves that they meet no sooner. A point of both, with the box at `centre`, proves that they do.
+  [[nodiscard]] std::optional<Contact> contact(const BoxAxis& axis, const dvec3& centre) const {
+    const dvec3 weights = weights_facing(axis, centre);
+    const dvec3 past = absolute(corners_ * weights - centre) - half_;
+    if (std::max({past.x, past.y, past.z}) <= 1e-14 * (largest(corners_) + detail::largest(half_))) {
+      return Contact{axis.distance, rotation_ * unit(axis.normal), world_ * weights};
+    }
+    return std::nullopt;
+  }
+
+  const dmat3& world_;
+  dvec3 half_;
+  dmat3 rotation_;
+  dmat3 corners_;
+};
+
+std::optional<Contact> first_contact_of_round(const Convex& query, const dmat3& world, const Heading& heading,
+                                              double tolerance) {
+  const dmat3 corners(heading.local(world[0] - query.centre), heading.local(world[1] - query.centre),
+                      heading.local(world[2] - query.centre));
+  const dvec3 axis = query.kind == Kind::capsule ? heading.local(query.axes[1]) : dvec3(0);
+  const double radius = query.radius;
+  const RoundCast cast = kernels().round_triangle_cast(axis, radius, corners);
+  if (cast.time == unlimited) {
+    return no_contact;
+  }
+  // The line must go deeper than the tolerance into the ball that it enters, and nothing may stand out before that.
+  const dvec3 depths = cast.way * corners;
+  const double nearest = std::min({depths.x, depths.y, depths.z}) - std::abs(glm::dot(cast.way, axis));
+  const double excess = squared(radius) + cast.way.z * cast.time - nearest;
+  if (squared(cast.way.z) > 2 * tolerance * radius &&
+      excess <= 1e-12 * radius * (largest(corners) + detail::largest(axis) + radius)) {
+    return Contact{cast.time, heading.world(cast.way / -radius), query.centre + heading.world(cast.point)};
+  }
+  return std::nullopt;
+}
+
+bool is_plain_box(const Convex& query) { return query.kind == Kind::box && query.radius == 0; }
+
+}  // namespace
+
+std::optional<Contact> quick_first_contact(const Convex& query, const dmat3& corners, const Heading& heading,
+                                           double tolerance) {
+  if (is_plain_box(query)) {
+    const BoxPair pair(query, corners);
+    return pair.is_thicker_than(4 * tolerance) ? pair.first_contact(heading.direction, tolerance) : std::nullopt;
+  }
+  if (query.kind <= Kind::capsule && query.radius > 4 * tolerance) {
+    return first_contact_of_round(query, corners, heading, tolerance);
+  }
+  return std::nullopt;
+}
+
+std::optional<Contact> quick_separation(const Convex& query, const dmat3& corners, double least) {
+  if (is_plain_box(query)) {
+    const BoxPair pair(query, corners);
+    return pair.is_thicker_than(1e-30) ? pair.separation(least) : std::nullopt;
+  }
+  if (query.kind == Kind::sphere) {
+    const dmat3 near(corners[0] - query.centre, corners[1] - query.centre, corners[2] - query.centre);
+    const Nearest nearest = nearest_on_triangle(near[0], near[1], near[2]);
+    // Any closer, and the direction is mostly rounding.
+    if (const double distance = glm::length(nearest.point); distance > 1e-9 * (largest(near) + query.radius)) {
+      return Contact{distance - query.radius, nearest.point / -distance, corners * nearest.weights};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sonde::detail
