@@ -37,7 +37,7 @@ class RayCast {
     const double start = std::max(surface_.head_start(dvec3(0), ray_.direction, 0), last_.first * (1 - 1e-12));
     const Path path{origin_ + direction_ * start, direction_, absolute(surface_.inverse_scale()) * tolerance_, start};
     const bool sure =
-        kernels().ray_surface(surface_.data(), path, both_sides_, any_, best_.distance, [&](const Triangle& triangle) {
+        kernels().ray_surface(surface_.data(), path, both_sides_, any_, best_.distance, [&](PackedTriangle triangle) {
           test(triangle);
           return !any_ || best_.triangle == ~0U;
         });
@@ -71,10 +71,10 @@ class RayCast {
             speed.x * error.y + speed.y * error.x};
   }
 
-  void test(const Triangle& triangle) {
-    const dvec3 corner = to_glm(triangle.vertices[0]);
-    const dvec3 first = to_glm(triangle.vertices[1]) - corner;
-    const dvec3 second = to_glm(triangle.vertices[2]) - corner;
+  void test(PackedTriangle triangle) {
+    const dvec3 corner = triangle.corner(0);
+    const dvec3 first = triangle.corner(1) - corner;
+    const dvec3 second = triangle.corner(2) - corner;
     const dvec3 normal = glm::cross(first, second);
     const dvec3 to_corner = corner - origin_;
     const double rate = glm::dot(normal, direction_);
@@ -113,7 +113,7 @@ class RayCast {
     const double counted = counted_[rate > 0 ? 1 : 0];
     if (counted < 0 ||
         (time - counted * (1 + 1e-13)) * std::abs(rate) > 32 * surface_.target().noise * std::sqrt(area2)) {
-      offer({tidy(time), triangle.number, rate > 0, normal, weights});
+      offer({tidy(time), triangle.number(), rate > 0, normal, weights});
     }
   }
 
@@ -124,7 +124,7 @@ class RayCast {
   }
 
   // Deals with a ray that starts on the triangle or runs in its plane. False if it does neither.
-  [[gnu::noinline]] bool starts_in_plane(const Triangle& triangle, const dvec3& normal) {
+  [[gnu::noinline]] bool starts_in_plane(PackedTriangle triangle, const dvec3& normal) {
     const Facet facet = surface_.facet(triangle);
     const double cosine = glm::dot(facet.front, ray_.direction);
     const Nearest nearest = facet.nearest_to(dvec3(0));
@@ -133,7 +133,7 @@ class RayCast {
     }
     // Either way from a double-sided surface is a way of leaving it.
     if (cosine < -parallel && !surface_.data().double_sided && counted_[0] < 0 && !leaves_over_edge(facet)) {
-      offer({0, triangle.number, false, normal, nearest.weights});
+      offer({0, triangle.number(), false, normal, nearest.weights});
     }
     return true;
   }

@@ -5,7 +5,7 @@ namespace sonde::detail {
 
 void Surface::around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const {
   const Path box{local_point(point), dvec3(0), (distance + target_.noise) * absolute(inverse_scale_)};
-  kernels().box_surface(data_, box, [&](const Triangle& triangle) {
+  kernels().box_surface(data_, box, [&](PackedTriangle triangle) {
     if (const Facet near = facet(triangle); squared(near.nearest_to(point).point) <= squared(distance)) {
       visit(near);
     }
@@ -42,19 +42,6 @@ Hit Surface::hit(const Facet& facet, const dvec3& face, const dvec3& origin, con
   return result;
 }
 
-bool overlaps_surface(const SolidQuery& query, const Target& target) {
-  const Surface surface(target);
-  const double tolerance = target.tolerance(query.size);
-  bool found = false;
-  const SolidPath path = surface.place(query, dvec3(0), dvec3(0));
-  const bool sure =
-      kernels().overlap_surface(surface.data(), path, tolerance, true, [&](const Triangle& triangle, bool /*sure*/) {
-        found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);
-        return !found;
-      });
-  return sure || found;
-}
-
 namespace {
 
 // The hit for the triangle nearest to `query`, which lies within `radius` of its origin.
@@ -69,7 +56,7 @@ std::optional<Hit> nearest_triangle(const Convex& query, double radius, const dv
     return surface.hit(facet, face, origin, contact, -contact.normal, true);
   };
   const Centre centre{surface.local_point(dvec3(0)), absolute(surface.target().form.size)};
-  kernels().near_surface(surface.data(), centre, reach, [&](const Triangle& triangle) {
+  kernels().near_surface(surface.data(), centre, reach, [&](PackedTriangle triangle) {
     const Facet facet = surface.facet(triangle);
     Contact contact = separation(query, facet.convex);
     contact.normal = contact.distance <= surface.target().noise && radius == 0 ? facet.front : contact.normal;

@@ -53,17 +53,17 @@ class Surface {
     return is_plain_ ? unit(local) : target_.rotation * unit(local * inverse_scale_);
   }
 
-  [[nodiscard, gnu::always_inline]] Facet facet(const Triangle& triangle) const {
-    const dmat3 local(to_glm(triangle.vertices[0]), to_glm(triangle.vertices[1]), to_glm(triangle.vertices[2]));
+  [[nodiscard, gnu::always_inline]] Facet facet(PackedTriangle triangle) const {
+    const dmat3 local(triangle.corner(0), triangle.corner(1), triangle.corner(2));
     const auto place = [&](int i) { return target_.rotation * (local[i] * target_.form.size) + target_.offset; };
     const dvec3 normal = glm::cross(local[1] - local[0], local[2] - local[0]);
     // A level is seldom turned or scaled.
     if (is_plain_) {
       const dvec3& offset = target_.offset;
       return {Convex::triangle({local[0] + offset, local[1] + offset, local[2] + offset}), unit(normal),
-              triangle.number};
+              triangle.number()};
     }
-    return {Convex::triangle({place(0), place(1), place(2)}), unit_normal(normal), triangle.number};
+    return {Convex::triangle({place(0), place(1), place(2)}), unit_normal(normal), triangle.number()};
   }
 
   // How far a query of some size can go before it could meet anything. Culling starts there, as floats would blur a

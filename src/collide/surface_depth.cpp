@@ -18,10 +18,7 @@ class Patch {
       : encounter_(encounter),
         query_(encounter.query_at(position)),
         path_(encounter.surface.place(encounter.query, position, encounter.against())) {
-    if (!try_whole || !gather_whole()) {
-      gather_nearest();
-      growth_ = 1;
-    }
+    gather(try_whole);
   }
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
@@ -34,7 +31,8 @@ class Patch {
     const std::size_t overlapped = count_;
     // A push that leads into a neighbour on the same convex patch is tried again with that neighbour.
     for (int round = 0; round <= growth_; ++round) {
-      const Contact own = separation(query_, Convex::cloud(std::span(corners_).first(3 * count_)));
+      const Contact own =
+          separation(query_, count_ == 1 ? facet(0).convex : Convex::cloud(std::span(corners_).first(3 * count_)));
       if (own.distance <= contact.distance + 1e-3 * encounter_.tolerance) {
         contact.point = glm::dot(own.normal, contact.normal) > 1 - 1e-12 ? own.point : contact.point;
         break;
@@ -95,29 +93,12 @@ class Patch {
     return sure || overlaps(query_, found.convex, encounter_.tolerance);
   }
 
-  // False unless the overlapped triangles are one patch.
-  bool gather_whole() {
-    bool convex = true;
-    const auto gather = [&](const Triangle& triangle, bool sure) {
-      if (const Facet found = encounter_.surface.facet(triangle); is_below(found) && is_sunk(found, sure)) {
-        convex = fits(count_, count_) && ++count_ < capacity;
-      }
-      return convex;
-    };
-    kernels().overlap_surface(encounter_.surface.data(), path_, encounter_.tolerance, false, gather);
-    return convex;
-  }
-
-  void gather_nearest() {
+  // With `whole`, takes all the overlapped triangles if they are one patch. Otherwise takes the nearest.
+  void gather(bool whole) {
     const dvec3 middle = query_.middle();
-    count_ = 0;
     std::optional<Facet> nearest;
     std::tuple best(unlimited, true, 0U);
-    const auto consider = [&](const Triangle& triangle, bool sure) {
-      const Facet found = encounter_.surface.facet(triangle);
-      if (!is_below(found)) {
-        return true;
-      }
+    const auto offer = [&](const Facet& found, bool sure) {
       // At an edge, the triangle that has the middle in front is the one to be pushed by.
       const std::tuple rank(tidy(glm::length(found.nearest_to(middle).point)),
                             glm::dot(found.front, middle - found.corner(0)) < 0, found.number);
@@ -125,10 +106,37 @@ class Patch {
         best = rank;
         nearest = found;
       }
+    };
+    const auto consider = [&](PackedTriangle triangle, bool sure) {
+      const Facet found = encounter_.surface.facet(triangle);
+      if (!is_below(found)) {
+        return true;
+      }
+      if (!whole) {
+        offer(found, sure);
+      } else if (is_sunk(found, sure)) {
+        whole = fits(count_, count_) && count_ + 1 < capacity;
+        admit_in_order();
+        while (!whole && count_ > 0) {
+          offer(facet(--count_), true);
+        }
+      }
       return true;
     };
     kernels().sunk_surface(encounter_.surface.data(), path_, encounter_.tolerance, std::get<0>(best), consider);
-    count_ = nearest && stage(*nearest) ? 1 : 0;
+    if (!whole) {
+      count_ = nearest && stage(*nearest) ? 1 : 0;
+      growth_ = 1;
+    }
+  }
+
+  // Makes the staged triangle a member. They are kept by number, since the order in which they come depends on the
+  // instruction set.
+  void admit_in_order() {
+    for (std::size_t i = count_++; i > 0 && members_[i].number < members_[i - 1].number; --i) {
+      std::swap(members_[i], members_[i - 1]);
+      std::swap_ranges(&corners_[3 * i - 3], &corners_[3 * i], &corners_[3 * i]);
+    }
   }
 
   // Writes a triangle after the last member, unless it plays no part or there is no room.

@@ -62,12 +62,18 @@ struct alignas(64) TrianglePack {
   std::array<std::array<Row, 3>, 3> corners;  // By corner, then by axis.
   std::array<std::uint32_t, width> numbers;
 
-  [[nodiscard]] Triangle triangle(unsigned lane) const {
-    const auto corner = [&](unsigned i) {
-      return Vec3f{corners[i][0][lane], corners[i][1][lane], corners[i][2][lane]};
-    };
-    return {{corner(0), corner(1), corner(2)}, numbers[lane]};
+  [[nodiscard]] Vec3f corner(unsigned i, unsigned lane) const {
+    return {corners[i][0][lane], corners[i][1][lane], corners[i][2][lane]};
   }
+};
+
+// One triangle of a pack. Reading it from there is quicker than from a copy that has just been made.
+struct PackedTriangle {
+  const TrianglePack* pack;
+  unsigned lane;
+
+  [[nodiscard]] dvec3 corner(unsigned i) const { return to_glm(pack->corner(i, lane)); }
+  [[nodiscard]] std::uint32_t number() const { return pack->numbers[lane]; }
 };
 
 struct MeshData : SurfaceData {
@@ -95,6 +101,10 @@ struct FieldData : SurfaceData {
     std::uint32_t columns = 0;  // Of nodes.
     std::uint32_t rows = 0;
     std::vector<Ranges> nodes;
+    Ref origin = 0;  // The reference of its first node.
+    Ref place = 0;   // The bits in which a node agrees with the tiles under it.
+
+    [[nodiscard]] Ref node_over(Ref tile) const { return origin | (tile & place); }
   };
 
   // A reference is a level, 0 for a tile, and the position of the first tile that it covers.
@@ -109,6 +119,7 @@ struct FieldData : SurfaceData {
 
   std::uint32_t columns = 0;  // Of samples.
   std::uint32_t rows = 0;
+  bool has_holes = false;
   std::size_t stride = 0;  // Of `heights`, which is padded to whole tiles, and by a row of them.
   std::vector<float> heights;
   std::vector<std::uint8_t> tiles;  // Bit c: the tile's cell c is flipped. Bit 4 + c: it is there, not a hole.

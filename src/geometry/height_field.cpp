@@ -89,6 +89,8 @@ void add_level(FieldData& field) {
   level.child_place = FieldData::no_tile | FieldData::ref(0, multiples(below.shift_x), multiples(below.shift_z));
   level.shift_x = below.shift_x + bits_x;
   level.shift_z = below.shift_z + 3 - bits_x;
+  level.origin = FieldData::ref(depth, 0, 0);
+  level.place = FieldData::ref(0, multiples(level.shift_x), multiples(level.shift_z)) & ~leaf_bit;
   level.columns = ((field.columns - 2) >> level.shift_x) + 1;
   level.rows = ((field.rows - 2) >> level.shift_z) + 1;
   level.nodes.resize(std::size_t{level.columns} * level.rows);
@@ -115,6 +117,7 @@ Result<HeightField> HeightField::make(const HeightGrid& grid) {
   field->leaf_size = 2;
   field->columns = grid.columns;
   field->rows = grid.rows;
+  field->has_holes = !grid.holes.empty();
   store_cells(grid, *field);
   while (field->levels.back().nodes.size() != 1) {
     add_level(*field);

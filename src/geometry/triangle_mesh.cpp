@@ -93,7 +93,7 @@ std::vector<Triangle> TriangleMesh::triangles() const {
   std::vector<Triangle> all;
   for (const TrianglePack& pack : data_->packs) {
     for (unsigned lane = 0; lane < width && (lane == 0 || pack.numbers[lane] != pack.numbers[0]); ++lane) {
-      all.push_back(pack.triangle(lane));
+      all.push_back({{pack.corner(0, lane), pack.corner(1, lane), pack.corner(2, lane)}, pack.numbers[lane]});
     }
   }
   std::ranges::sort(all, {}, &Triangle::number);

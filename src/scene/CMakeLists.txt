@@ -19,6 +19,7 @@ sonde_add_library(
   ../collide/cast.cpp
   ../collide/depth.cpp
   ../collide/distance.cpp
+  ../collide/overlap_surface.cpp
   ../collide/pair.cpp
   ../collide/push_out.cpp
   ../collide/ray_solid.cpp

@@ -11,6 +11,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
+// The most leaves of a surface that a walk has in hand.
+inline constexpr unsigned leaves_at_once = 16;
+
 // The cells under a probe's region. Directions are arithmetic, since branches on them could not be predicted.
 class Footprint {
  public:
@@ -24,6 +27,9 @@ class Footprint {
     from_ = sense_ < 0 ? high : low;
     to_ = sense_ < 0 ? low : high;
   }
+
+  [[nodiscard]] HWY_INLINE Ref first_tile() const { return tile(from_); }
+  [[nodiscard]] HWY_INLINE Ref last_tile() const { return tile(to_); }
 
   // How many of a level's nodes it reaches past the first, along each axis.
   [[nodiscard]] HWY_INLINE Cell beyond(const FieldData::Level& level) const {
@@ -47,6 +53,10 @@ class Footprint {
   }
 
  private:
+  static HWY_INLINE Ref tile(QuadBits cell) {
+    return FieldData::ref(0, static_cast<std::uint32_t>(cell[0]), static_cast<std::uint32_t>(cell[2])) & ~leaf_bit;
+  }
+
   QuadBits sense_;  // 1 or -1.
   QuadBits from_;
   QuadBits to_;
@@ -58,26 +68,39 @@ class FieldTree {
   explicit FieldTree(const FieldData& field) : field_(field) {}
 
   // No query descends from the root. A short one starts from the lowest level on which two nodes by two cover it. A
-  // long cast starts from the node that it sets out in and from all above that, since most end nearby.
+  // long cast starts from the node that it sets out in and from those above that, since most end nearby.
   template <class Probe, class Nodes>
   HWY_INLINE void plant(const Probe& probe, Nodes& nodes) {
-    const Footprint footprint(field_, probe.region());
-    unsigned depth = 1;
-    for (; footprint.reaches_over(field_.levels[depth]); ++depth) {
-      if (Probe::casts && depth == 2) {
-        home_ = footprint.node(field_, 0, {}) & ~leaf_bit;
-        prefetch_under(footprint.node(field_, 1, {}));
-        for (unsigned level = 1; level < field_.levels.size(); ++level) {
-          nodes.push(footprint.node(field_, level, {}));
-        }
-        return;
+    const Region region = probe.region();
+    const Footprint footprint(field_, region);
+    if (Probe::casts && field_.levels.size() > 2 && footprint.reaches_over(field_.levels[2])) {
+      home_ = footprint.first_tile();
+      prefetch_under(field_.levels[1].node_over(home_));
+      nodes.push(field_.levels[1].node_over(home_));
+      nodes.push(field_.levels[2].node_over(home_));
+      // One that goes down is likely to end within those.
+      waits_ = region.heading[1] < 0;
+      if (!waits_) {
+        plant_above(footprint, nodes);
       }
+      return;
+    }
+    unsigned depth = 1;
+    while (footprint.reaches_over(field_.levels[depth])) {
+      ++depth;
     }
     const Cell last = footprint.beyond(field_.levels[depth]);
     for (Cell on{}; on.z <= last.z; on = {on.x ^ last.x, on.z + (on.x == last.x ? 1 : 0)}) {
       const Ref start = footprint.node(field_, depth, on);
       prefetch_under(start);
       nodes.push(start);
+    }
+  }
+
+  template <class Probe, class Nodes>
+  HWY_INLINE void plant_more(const Probe& probe, Nodes& nodes) {
+    if (Probe::casts && std::exchange(waits_, false)) {
+      plant_above(Footprint(field_, probe.region()), nodes);
     }
   }
 
@@ -102,21 +125,17 @@ class FieldTree {
       store(load(ranges.high, first), node_.rows[3], first);
       store(z, node_.rows[4], first);
       store(z + all(level.child_z), node_.rows[5], first);
-      hn::Store(children, word_tag, reinterpret_cast<std::int32_t*>(&node_.children[first]));
+      store(children, node_.children, first);
     }
     return node_;
   }
 
   [[nodiscard]] HWY_INLINE Mask present(Ref leaf, unsigned first) const { return has_flag(leaf, 4, first); }
 
-  [[nodiscard]] HWY_INLINE Triangle triangle(Ref leaf, unsigned lane) const {
-    const Cell tile = FieldData::cell_of(leaf);
-    return field_.triangle({tile.x + lane / 2 % 2, tile.z + lane / 4}, lane % 2);
-  }
-
-  // The triangles of a tile: lane 2c + i is triangle i of the tile's cell c.
-  HWY_INLINE const TrianglePack& pack(Ref leaf) {
+  // The triangles of a tile: lane 2c + i is triangle i of the tile's cell c. They last until the slot is used again.
+  HWY_INLINE const TrianglePack& pack(Ref leaf, unsigned slot) {
     const Cell cell = FieldData::cell_of(leaf);
+    TrianglePack& pack = packs_[slot];
     alignas(32) static constexpr Row second{0, 1, 0, 1, 0, 1, 0, 1};
     alignas(32) static constexpr Row right{0, 0, 1, 1, 0, 0, 1, 1};
     alignas(32) static constexpr Row beyond{0, 0, 0, 0, 1, 1, 1, 1};
@@ -136,21 +155,33 @@ class FieldTree {
       const Floats x = load(right, first) + all(static_cast<float>(cell.x));
       const Floats z = load(beyond, first) + all(static_cast<float>(cell.z));
       const auto set = [&](unsigned corner, const Vectors& v) HWY_ATTR {
-        store(v.x, pack_.corners[corner][0], first);
-        store(v.y, pack_.corners[corner][1], first);
-        store(v.z, pack_.corners[corner][2], first);
+        store(v.x, pack.corners[corner][0], first);
+        store(v.y, pack.corners[corner][1], first);
+        store(v.z, pack.corners[corner][2], first);
       };
-      // The corners as `FieldData::triangle` has them.
+      // The corners and the numbers as `FieldData::triangle` has them.
       const Mask both = hn::And(is_second, flipped);
       const Mask either = hn::Or(is_second, flipped);
       set(0, {hn::IfThenElse(both, x + one, x), hn::IfThenElse(both, height(1, 0), height(0, 0)), z});
       set(1, {hn::IfThenElse(either, x, x + one), hn::IfThenElse(either, height(0, 1), height(1, 1)), z + one});
       set(2, {x + one, hn::IfThenElse(is_second, height(1, 1), height(1, 0)), z + load(second, first)});
+      const std::uint32_t in_a_row = 2 * (field_.columns - 1);
+      const Words skipped = hn::IfThenElseZero(hn::RebindMask(word_tag, is_beyond), all_words(in_a_row - width / 2));
+      store(all_words(cell.z * in_a_row + 2 * cell.x) + lane_numbers(first) + skipped, pack.numbers, first);
     }
-    return pack_;
+    return pack;
   }
 
  private:
+  // The nodes over the start from the third level up, until one covers the footprint.
+  template <class Nodes>
+  HWY_INLINE void plant_above(const Footprint& footprint, Nodes& nodes) const {
+    const Ref apart = home_ ^ footprint.last_tile();
+    for (const FieldData::Level* level = &field_.levels[2]; (apart & level->place) != 0;) {
+      nodes.push((++level)->node_over(home_));
+    }
+  }
+
   // The lanes whose cells have their bit set among a tile's four flags from `shift` on.
   [[nodiscard]] HWY_INLINE Mask has_flag(Ref leaf, unsigned shift, unsigned first) const {
     alignas(32) static constexpr std::array<std::uint32_t, width> cell_bit{1, 1, 2, 2, 4, 4, 8, 8};
@@ -180,8 +211,9 @@ class FieldTree {
 
   const FieldData& field_;
   Ref home_ = FieldData::no_tile;  // The nodes above this tile are started from, and so are not entered from above.
+  bool waits_ = false;             // For `plant_more`.
   Node node_;
-  TrianglePack pack_;
+  std::array<TrianglePack, leaves_at_once> packs_;
 };
 
 }  // namespace sonde::detail::HWY_NAMESPACE

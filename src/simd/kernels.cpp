@@ -6,6 +6,7 @@
 #include <hwy/foreach_target.h>
 
 #include "simd/box_triangle-inl.hpp"
+#include "simd/field_slab-inl.hpp"
 #include "simd/hull-inl.hpp"
 #include "simd/overlap_probe-inl.hpp"
 #include "simd/round_triangle-inl.hpp"
@@ -16,19 +17,11 @@ HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 namespace {
 
-struct EachTriangle {
-  TriangleVisitor visit;
-
-  HWY_INLINE bool operator()(const Triangle& triangle, unsigned /*lane*/) const { return visit(triangle); }
-};
-
 struct EachSunk {
   const OverlapProbe& probe;
   SunkVisitor visit;
 
-  HWY_INLINE bool operator()(const Triangle& triangle, unsigned lane) const {
-    return visit(triangle, probe.is_sure(lane));
-  }
+  HWY_INLINE bool operator()(PackedTriangle triangle) const { return visit(triangle, probe.is_sure(triangle.lane)); }
 };
 
 HWY_FLATTEN void cast_forest(const Forest& forest, const Path& path, const double& limit, ItemVisitor visit) {
@@ -58,7 +51,7 @@ HWY_FLATTEN bool ray_surface(const SurfaceData& surface, const Path& path, bool 
                              const double& limit, TriangleVisitor visit) {
   const FloatPath rough = in_floats(path);
   RayProbe probe(surface, rough, both_sides, any, limit);
-  walk(surface, probe, EachTriangle{visit});
+  walk(surface, probe, visit);
   return probe.ended();
 }
 
@@ -66,25 +59,25 @@ HWY_FLATTEN void cast_surface(const SurfaceData& surface, const SolidPath& solid
                               TriangleVisitor visit) {
   const SolidFrame frame(surface, solid);
   SweepProbe probe(frame, limit);
-  walk(surface, probe, EachTriangle{visit});
+  walk(surface, probe, visit);
 }
 
 HWY_FLATTEN void near_surface(const SurfaceData& surface, const Centre& centre, const double& limit,
                               TriangleVisitor visit) {
   NearProbe probe(centre, limit);
-  walk(surface, probe, EachTriangle{visit});
+  walk(surface, probe, visit);
 }
 
 HWY_FLATTEN void box_surface(const SurfaceData& surface, const Path& path, TriangleVisitor visit) {
   BoxProbe probe(in_floats(path));
-  walk(surface, probe, EachTriangle{visit});
+  walk(surface, probe, visit);
 }
 
-HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& solid, double depth, bool any,
-                                 SunkVisitor visit) {
+HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& solid, double depth,
+                                 TriangleVisitor visit) {
   const SolidFrame frame(surface, solid);
-  OverlapProbe probe(frame, depth, any);
-  walk(surface, probe, EachSunk{probe, visit});
+  OverlapProbe probe(frame, depth, true);
+  walk(surface, probe, visit);
   return probe.ended();
 }
 
@@ -96,9 +89,9 @@ HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid
 }
 
 const Kernels* table() {
-  static constexpr Kernels kernels{cast_forest,     near_forest,  ray_surface,    cast_surface,
-                                   near_surface,    sunk_surface, overlap_forest, box_surface,
-                                   overlap_surface, hull_support, hull_chord,
+  static constexpr Kernels kernels{cast_forest,      near_forest,       ray_surface,        cast_surface,
+                                   near_surface,     overlap_surface,   sunk_surface,       overlap_forest,
+                                   box_surface,      field_slab,        hull_support,       hull_chord,
                                    box_triangle_gap, box_triangle_cast, round_triangle_cast};
   return &kernels;
 }

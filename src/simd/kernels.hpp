@@ -1,8 +1,8 @@
 // The vector code, compiled once for each instruction set.
 //
 // The walks only cull: they work in floats, may fuse operations, and err toward keeping a candidate. What is hit is
-// decided by scalar code in doubles, so answers do not depend on the instruction set. The two hull kernels do decide,
-// so they use doubles and fuse nothing.
+// decided by scalar code in doubles, so answers do not depend on the instruction set. The kernels for hulls and for
+// single triangles do decide, so they use doubles and fuse nothing.
 #pragma once
 
 #include <atomic>
@@ -53,6 +53,14 @@ struct Chord {
   std::size_t leave_plane = 0;
 };
 
+// Holds the points of a height field for which y - slope_x * x - slope_z * z is from `low` to `high`.
+struct Slab {
+  double slope_x;
+  double slope_z;
+  double low;
+  double high;
+};
+
 // One of the axes between a box and a triangle.
 struct BoxAxis {
   double distance = 0;
@@ -77,9 +85,9 @@ struct RoundCast {
 
 // Visitors return whether to go on. They may lower the `limit` that a walk was given, which it reads again.
 using ItemVisitor = FunctionRef<bool(std::uint32_t id)>;
-using TriangleVisitor = FunctionRef<bool(const Triangle&)>;
+using TriangleVisitor = FunctionRef<bool(PackedTriangle)>;
 // `sure` is proof that the triangle is deeper in the solid than the `depth` that the walk was given.
-using SunkVisitor = FunctionRef<bool(const Triangle&, bool sure)>;
+using SunkVisitor = FunctionRef<bool(PackedTriangle, bool sure)>;
 
 struct Forest {
   const dvec3& anchor;                      // What its boxes are measured from.
@@ -98,6 +106,8 @@ struct Kernels {
   void (*cast_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
   void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);
 
+  // Stops by itself and returns true at the first triangle that is sure to be deeper in the solid than `depth`.
+  bool (*overlap_surface)(const SurfaceData&, const SolidPath&, double depth, TriangleVisitor);
   // Of the triangles that a solid may overlap, those within `limit` of the centre of its bounds.
   void (*sunk_surface)(const SurfaceData&, const SolidPath&, double depth, const double& limit, SunkVisitor);
 
@@ -105,8 +115,9 @@ struct Kernels {
   // The path is the box around the turned form.
   void (*overlap_forest)(const Forest&, const Path&, const Form&, const dmat3& rotation, ItemVisitor);
   void (*box_surface)(const SurfaceData&, const Path&, TriangleVisitor);
-  // With `any`, stops by itself and returns true at the first triangle that is sure.
-  bool (*overlap_surface)(const SurfaceData&, const SolidPath&, double depth, bool any, SunkVisitor);
+
+  // Around up to seven cells each way, with x and z measured from the first.
+  Slab (*field_slab)(const FieldData&, Cell first, Cell count);
 
   // The first vertex that lies farthest in a direction.
   std::size_t (*hull_support)(const HullData&, const dvec3& direction);

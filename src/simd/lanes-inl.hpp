@@ -39,6 +39,10 @@ HWY_INLINE Words load(const std::array<std::uint32_t, width>& row, unsigned firs
 }
 HWY_INLINE Floats load(const Row& row, unsigned first) { return hn::Load(tag, row.data() + first); }
 HWY_INLINE void store(Floats value, Row& row, unsigned first) { hn::Store(value, tag, row.data() + first); }
+HWY_INLINE void store(Words value, std::array<std::uint32_t, width>& row, unsigned first) {
+  const hn::RebindToUnsigned<Tag> unsigned_tag;
+  hn::Store(hn::BitCast(unsigned_tag, value), unsigned_tag, row.data() + first);
+}
 HWY_INLINE Floats clamp(Floats value, Floats low, Floats high) { return hn::Min(hn::Max(value, low), high); }
 
 HWY_INLINE Words lane_numbers(unsigned first) {

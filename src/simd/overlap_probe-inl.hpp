@@ -20,7 +20,7 @@ class OverlapProbe : public BoxProbe {
         separator_(frame),
         depth_(static_cast<float>(depth) + frame.blur),
         any_(any),
-        tests_own_axes_(any && frame.is_large && is_slender(frame.half)) {}
+        tests_own_axes_(frame.is_large && frame.kind != Kind::sphere) {}
 
   // These speak of the last leaf.
   [[nodiscard]] HWY_INLINE bool is_sure(unsigned lane) const { return (sure_ >> lane & 1U) != 0; }
@@ -28,7 +28,7 @@ class OverlapProbe : public BoxProbe {
 
   [[nodiscard]] HWY_INLINE Lanes boxes(const Node& node, unsigned first) const {
     Lanes found = BoxProbe::boxes(node, first);
-    if (tests_own_axes_) [[unlikely]] {
+    if (tests_own_axes_) {
       Window<false> window{hn::Zero(tag), hn::Zero(tag)};
       separator_.by_own_axes_of_box(window, lows(node, first), highs(node, first));
       found.open = hn::And(found.open, window.open());
@@ -154,8 +154,7 @@ class OverlapProbe : public BoxProbe {
   Separator<false> separator_;
   float depth_;
   bool any_;
-  // Of nodes. Only with `any`, since that may differ between instruction sets, and so would the order of the walk.
-  bool tests_own_axes_;
+  bool tests_own_axes_;  // Of nodes.
   mutable unsigned sure_ = 0;
 };
 

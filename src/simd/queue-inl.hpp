@@ -65,6 +65,13 @@ static constexpr auto lanes_of = [] {
 // The most entries that a queue can choose the nearest of, less one.
 inline constexpr std::int32_t place_bits = 511;
 
+// How far one has got through some entries of a queue.
+struct Turn {
+  unsigned floor;
+  unsigned end;
+  std::int32_t next;  // A rank or, where there are no keys, an index.
+};
+
 template <class Shelf>
 class Queue {
  public:
@@ -95,40 +102,49 @@ class Queue {
     }
   }
 
-  // Takes out one of the entries from `floor` up: if they have keys, the nearest, unless that is strictly beyond the
-  // probe's reach. Finding the least each time has no branches to mispredict, as sorting would.
-  template <class Probe>
-  HWY_INLINE bool take(const Probe& probe, Ref& ref, unsigned floor = 0) {
-    if (size_ == floor) {
-      return false;
-    }
-    unsigned place = size_ - 1;
+  // Starts to go through the entries from `floor` up.
+  [[nodiscard]] HWY_INLINE Turn turn(unsigned floor = 0) const {
+    Turn turn{floor, size_, static_cast<std::int32_t>(floor)};
     if constexpr (Shelf::ranks) {
-      const std::int32_t rank =
-          size_ == floor + 1 ? std::bit_cast<std::int32_t>(shelf_.keys[floor]) & ~place_bits : least_rank(floor);
-      if (rank > (std::bit_cast<std::int32_t>(probe.reach) | place_bits)) {
+      turn.next = least_rank(turn, std::numeric_limits<std::int32_t>::min());
+    }
+    return turn;
+  }
+
+  // Gives the next entry: if they have keys, the nearest, unless that is strictly beyond the probe's reach. Finding the
+  // least each time has no branches to mispredict, as sorting would, and it is done a turn ahead.
+  template <class Probe>
+  HWY_INLINE bool take(Turn& turn, const Probe& probe, Ref& ref) const {
+    if constexpr (Shelf::ranks) {
+      if (turn.next > (std::bit_cast<std::int32_t>(probe.reach) | place_bits)) {
         return false;
       }
-      place = floor + static_cast<unsigned>(rank & place_bits);
-      shelf_.keys[place] = shelf_.keys[size_ - 1];
+      ref = (*this)[turn.floor + static_cast<unsigned>(turn.next & place_bits)];
+      turn.next = least_rank(turn, turn.next + 1);
+    } else {
+      if (static_cast<unsigned>(turn.next) == turn.end) {
+        return false;
+      }
+      ref = (*this)[static_cast<unsigned>(turn.next++)];
     }
-    ref = (*this)[place];
-    shelf_.refs[place] = shelf_.refs[--size_];
     return true;
   }
 
  private:
   // Floats order as their bits do. The place replaces the lowest of them, which only rounds a bound down.
-  [[nodiscard]] HWY_INLINE std::int32_t least_rank(unsigned floor) const {
-    const Words count = all_words(static_cast<std::int32_t>(size_ - floor));
-    Words least = all_words(std::numeric_limits<std::int32_t>::max());
+  [[nodiscard]] HWY_INLINE std::int32_t least_rank(const Turn& turn, std::int32_t from) const {
+    const Words count = all_words(turn.end - turn.floor);
+    const Words none = all_words(std::numeric_limits<std::int32_t>::max());
+    Words least = none;
     Words places = lane_numbers(0);
-    for (unsigned i = floor; i < size_; i += step) {
+    unsigned i = turn.floor;
+    do {
       const Words rank =
           hn::OrAnd(places, hn::BitCast(word_tag, hn::LoadU(tag, &shelf_.keys[i])), all_words(~place_bits));
-      least = hn::IfThenElse(places < count, hn::Min(least, rank), least);
+      least = hn::Min(least, hn::IfThenElse(hn::AndNot(rank < all_words(from), places < count), rank, none));
       places = places + all_words(step);
-    }
+      i += step;
+    } while (i < turn.end);
     return hn::GetLane(hn::MinOfLanes(word_tag, least));
   }
 

@@ -35,7 +35,8 @@ HWY_INLINE void descend(Tree& tree, const Probe& probe, unsigned floor, Nodes& n
 // Hands `visit` queues of the leaves whose boxes pass `probe`, until it returns false; then so does this. Nearer ones
 // come first, roughly, if the probe `ranks`.
 //
-// `tree.plant` queues the nodes to start from, and `tree.test` tests one. No wave has more than `Tree::breadth`, nor,
+// `tree.plant` queues the nodes to start from, and `tree.test` tests one. A tree may hold some back for
+// `plant_more`, in case the rest cut the query short. No wave has more than `Tree::breadth`, nor,
 // after the first, than `Probe::breadth`.
 template <class Tree, class Probe, class Visit>
 HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
@@ -47,8 +48,8 @@ HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   static_assert(most_patience + width * Tree::breadth <= place_bits);
   Queue nodes(node_shelf);
   Queue leaves(leaf_shelf);
-  // Where each wave that was taken apart begins.
-  std::array<std::uint16_t, max_depth + 1> floors;
+  // The waves that were taken apart.
+  std::array<Turn, max_depth + 1> turns;
   unsigned parted = 0;
   unsigned floor = 0;
   // A leaf right under the start is large or near, and may cut the query short.
@@ -66,18 +67,22 @@ HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
     if (goes_on) {
       continue;
     }
+    if (nodes.size() > floor) {
+      turns[parted++] = nodes.turn(floor);
+    }
+    Ref next = 0;
+    while (parted > 0 && !nodes.take(turns[parted - 1], probe, next)) {
+      nodes.cut(turns[--parted].floor);
+    }
+    floor = nodes.size();
+    if (parted > 0) {
+      nodes.push(next);
+    } else if constexpr (requires { tree.plant_more(probe, nodes); }) {
+      tree.plant_more(probe, nodes);
+    }
     if (nodes.size() == 0) {
       return true;
     }
-    Ref next = 0;
-    for (floors[parted++] = static_cast<std::uint16_t>(floor); !nodes.take(probe, next, floors[parted - 1]);) {
-      nodes.cut(floors[--parted]);
-      if (parted == 0) {
-        return true;
-      }
-    }
-    floor = nodes.size();
-    nodes.push(next);
   }
 }
 

@@ -44,7 +44,8 @@ HWY_INLINE void walk(const Forest& forest, Probe& probe, ItemVisitor visit) {
   BodyTree tree{forest};
   traverse(tree, probe, [&](auto& leaves) HWY_ATTR {
     forest.expect(leaves.refs());
-    for (Ref leaf = 0; leaves.take(probe, leaf); probe.refresh()) {
+    Turn turn = leaves.turn();
+    for (Ref leaf = 0; leaves.take(turn, probe, leaf); probe.refresh()) {
       if (!visit(leaf & ~leaf_bit)) {
         return false;
       }
@@ -63,11 +64,12 @@ class MeshTree {
   }
 
   [[nodiscard]] HWY_INLINE const Node& node(Ref ref) const { return nodes_[ref]; }
-  [[nodiscard]] HWY_INLINE const TrianglePack& pack(Ref leaf) const { return packs_[(leaf & ~leaf_bit) / width]; }
+  [[nodiscard]] HWY_INLINE const TrianglePack& pack(Ref leaf, unsigned /*slot*/) const {
+    return packs_[(leaf & ~leaf_bit) / width];
+  }
   static HWY_INLINE Mask present(Ref leaf, unsigned first) {
     return hn::RebindMask(tag, lane_numbers(first) < all_words(leaf % width + 1));
   }
-  [[nodiscard]] HWY_INLINE Triangle triangle(Ref leaf, unsigned lane) const { return pack(leaf).triangle(lane); }
 
  private:
   const Node* nodes_;
@@ -88,13 +90,15 @@ struct SurfaceTree : Source {
   }
 };
 
-// Offers the triangles of up to `Most` leaves that pass the probe. A visitor gets a triangle and its lane.
+// Offers the triangles of up to `Most` leaves that pass the probe.
 template <unsigned Most, class Tree, class Probe, class Visitor>
 HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, const Visitor& visit) {
   const auto count = static_cast<unsigned>(leaves.size());
   std::array<Findings, Most> found;
+  std::array<const TrianglePack*, Most> packs;
   for (unsigned i = 0; i < count; ++i) {
-    const TrianglePack& pack = tree.pack(leaves[i]);
+    const TrianglePack& pack = tree.pack(leaves[i], i);
+    packs[i] = &pack;
     found[i].template fill<Probe::ranks>(
         [&](unsigned first) HWY_ATTR { return probe.triangles(pack, first, tree.present(leaves[i], first)); },
         [&](unsigned first) HWY_ATTR { return lane_numbers(first) + all_words(i * width); });
@@ -104,14 +108,21 @@ HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, con
       return false;
     }
   }
+  if (Most == 1 && found[0].open == 0) {
+    return true;
+  }
   Shelf<Most * width, Probe::ranks> shelf;
   Queue triangles(shelf);
 #pragma GCC unroll 1
   for (unsigned i = 0; i < count; ++i) {
     triangles.push(found[i]);
   }
-  for (Ref next = 0; triangles.take(probe, next); probe.refresh()) {
-    if (!visit(tree.triangle(leaves[Most > 1 ? next / width : 0], next % width), next % width)) {
+  if (Most > 1 && triangles.size() == 0) {
+    return true;
+  }
+  Turn turn = triangles.turn();
+  for (Ref next = 0; triangles.take(turn, probe, next); probe.refresh()) {
+    if (!visit(PackedTriangle{packs[Most > 1 ? next / width : 0], next % width})) {
       return false;
     }
   }
@@ -123,16 +134,13 @@ HWY_INLINE void walk_surface(const Data& data, Probe& probe, const Visitor& visi
   SurfaceTree<Source> tree(data);
   traverse(tree, probe, [&](auto& leaves) HWY_ATTR {
     // Where the test of a leaf is cheap and has no branches, several are one more wave.
-    constexpr unsigned most = std::is_same_v<Probe, RayProbe> ? 16 : 1;
-    for (Ref one = 0; leaves.size() > 0;) {
-      std::span<const Ref> group(&one, 1);
-      if (most > 1 && leaves.size() <= most) {
-        group = leaves.refs();
-        leaves.cut(0);
-      } else if (!leaves.take(probe, one)) {
-        break;
-      }
-      if (!offer<most>(tree, probe, group, visit)) {
+    constexpr unsigned most = std::is_same_v<Probe, RayProbe> ? leaves_at_once : 1;
+    if (most > 1 && leaves.size() <= most) {
+      return offer<most>(tree, probe, leaves.refs(), visit);
+    }
+    Turn turn = leaves.turn();
+    for (Ref one = 0; leaves.take(turn, probe, one);) {
+      if (!offer<1>(tree, probe, {&one, 1}, visit)) {
         return false;
       }
     }

@@ -1,0 +1,103 @@
+// Whether a solid overlaps a surface.
+#include "collide/surface.hpp"
+
+namespace sonde::detail {
+namespace {
+
+// How far a solid reaches from the centre of its bounds, against and along an axis in its own frame.
+struct Shadow {
+  double below;
+  double above;
+};
+
+Shadow shadow_of(const Form& form, const dvec3& axis) {
+  if (form.kind == Kind::hull) {
+    const HullData& hull = form.hull();
+    const auto reach = [&](const dvec3& way) {
+      return glm::dot(way, hull.point(kernels().hull_support(hull, way)) - hull.centre);
+    };
+    return {reach(-axis * form.size), reach(axis * form.size)};
+  }
+  const double along = std::abs(axis.y) * form.size.y;
+  const double reach =
+      form.kind == Kind::box
+          ? glm::dot(absolute(axis), form.size)
+          : along + form.size.x * std::sqrt(form.is_rounded() ? squared(axis) : squared(axis.x) + squared(axis.z));
+  return {reach, reach};
+}
+
+bool has_hole(const FieldData& field, Cell first, Cell count) {
+  for (std::uint32_t z = 0; field.has_holes && z < count.z; ++z) {
+    for (std::uint32_t x = 0; x < count.x; ++x) {
+      if (!field.is_there({first.x + x, first.z + z})) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// The ground under a small solid is nearly flat, so the solid is most often either clear of a slab that holds that
+// ground, or reaches right through it. `rotation` is the solid's, in the field's frame.
+std::optional<bool> settle_on_field(const Form& form, const dmat3& rotation, const Surface& surface, double tolerance) {
+  constexpr double widest = (width - 2) / 2.0;
+  const auto& field = static_cast<const FieldData&>(surface.data());
+  const double noise = surface.target().noise;
+  const dvec3& inverse = surface.inverse_scale();
+  const Extent box = turned_extent(form, rotation);
+  const dvec3 centre = surface.local_point(dvec3(0)) + box.centre * inverse;
+  const dvec3 half = (box.half + noise) * absolute(inverse);
+  const dvec3 low = centre - half;
+  const dvec3 high = centre + half;
+  if (std::min({low.x, low.z, field.reach.x - high.x, field.reach.z - high.z, widest - std::max(half.x, half.z)}) <=
+      1e-9) {
+    return std::nullopt;
+  }
+  const Cell first{static_cast<std::uint32_t>(low.x), static_cast<std::uint32_t>(low.z)};
+  const Cell count{static_cast<std::uint32_t>(high.x) + 1 - first.x, static_cast<std::uint32_t>(high.z) + 1 - first.z};
+  const Slab slab = kernels().field_slab(field, first, count);
+  const dvec3 up(-slab.slope_x, 1, -slab.slope_z);
+  const dvec3 normal = up * inverse;
+  const double height = glm::dot(up, centre - dvec3(first.x, 0, first.z));
+  const double blur = glm::dot(absolute(normal), dvec3(noise));
+  const double to_top = slab.high - height + blur;
+  const double to_bottom = height - slab.low + blur;
+  const Shadow shadow = shadow_of(form, normal * rotation);
+  if (std::min(to_top + shadow.below, to_bottom + shadow.above) < 0) {
+    return false;
+  }
+  // Shrunk from `inner` to `core`, the solid keeps only points that lie deeper in it than the tolerance.
+  const double inner = form.inner_radius();
+  const double core = inner - tolerance;
+  if (core > 0 && std::min(shadow.above * core - to_top * inner, shadow.below * core - to_bottom * inner) > 0 &&
+      !has_hole(field, first, count)) {
+    return true;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool overlaps_surface(const SolidQuery& query, const Target& target) {
+  const Surface surface(target);
+  const double tolerance = target.tolerance(query.size);
+  if (target.form.kind == Kind::field) {
+    // Two calls, since a copy of the rotation would be slow to read.
+    const auto settle = [&](const dmat3& rotation) {
+      return settle_on_field(query.form, rotation, surface, tolerance);
+    };
+    if (const std::optional<bool> settled =
+            target.is_turned ? settle(glm::transpose(target.rotation) * query.rotation) : settle(query.rotation)) {
+      return *settled;
+    }
+  }
+  bool found = false;
+  const SolidPath path = surface.place(query, dvec3(0), dvec3(0));
+  const bool sure = kernels().overlap_surface(surface.data(), path, tolerance, [&](PackedTriangle triangle) {
+    found = overlaps(query.convex, surface.facet(triangle).convex, tolerance);
+    return !found;
+  });
+  return sure || found;
+}
+
+}  // namespace sonde::detail
