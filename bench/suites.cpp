@@ -130,23 +130,32 @@ void write_bytes(std::ostream& out, const char* what, std::size_t count, const M
 }
 
 struct Grown {
-  double milliseconds = 0;
+  double milliseconds = unlimited;
   std::unique_ptr<Engine> engine{};
   std::vector<Task> tasks{};
 };
 
+// A small build would fit in memory that the last one freed, where a large one has to get it from the system. So the
+// heap is trimmed first, and both pay for that.
+template <class Make>
+Grown grow(std::vector<Task> tasks, const Make& make) {
+  Grown grown{.tasks = std::move(tasks)};
+  for (int round = 0; round < 3; ++round) {
+    grown.engine.reset();
+    malloc_trim(0);
+    grown.milliseconds = std::min(grown.milliseconds, 1e3 * seconds([&] { grown.engine = make(); }));
+  }
+  return grown;
+}
+
 Grown grown_props(std::size_t count) {
   Workload workload = props(count, is_sample_task);
-  Grown grown{.tasks = std::move(workload.tasks)};
-  grown.milliseconds = 1e3 * seconds([&] { grown.engine = make_sonde(workload.bodies); });
-  return grown;
+  return grow(std::move(workload.tasks), [&] { return make_sonde(workload.bodies); });
 }
 
 Grown grown_mesh(std::size_t triangles) {
   const io::MeshArrays mesh = hills(triangles);
-  Grown grown{.tasks = tasks_near(mesh, 100, is_sample_task)};
-  grown.milliseconds = 1e3 * seconds([&] { grown.engine = make_sonde({body_of(mesh)}); });
-  return grown;
+  return grow(tasks_near(mesh, 100, is_sample_task), [&] { return make_sonde({body_of(mesh)}); });
 }
 
 void write_growth(std::ostream& out, const std::string& what, const Grown& large, const Grown& small) {
