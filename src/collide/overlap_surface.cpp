@@ -26,6 +26,18 @@ Shadow shadow_of(const Form& form, const dvec3& axis) {
   return {reach, reach};
 }
 
+// Whether a point is under the field whichever way its cell is cut, holes aside.
+bool is_under(const FieldData& field, const dvec3& point) {
+  const auto x = static_cast<std::uint32_t>(point.x);
+  const auto z = static_cast<std::uint32_t>(point.z);
+  const double first = field.height(x, z);
+  const double along_x = field.height(x + 1, z) - first;
+  const double along_z = field.height(x, z + 1) - first;
+  const double twist = field.height(x + 1, z + 1) - first - along_x - along_z;
+  const double blend = (point.x - x) * (along_x + twist * (point.z - z)) + (point.z - z) * along_z;
+  return point.y < first + blend - std::abs(twist) / 4;
+}
+
 bool has_hole(const FieldData& field, Cell first, Cell count) {
   for (std::uint32_t z = 0; field.has_holes && z < count.z; ++z) {
     for (std::uint32_t x = 0; x < count.x; ++x) {
@@ -39,8 +51,10 @@ bool has_hole(const FieldData& field, Cell first, Cell count) {
 
 // The ground under a small solid is nearly flat, so the solid is most often either clear of a slab that holds that
 // ground, or reaches right through it. `rotation` is the solid's, in the field's frame.
-std::optional<bool> settle_on_field(const Form& form, const dmat3& rotation, const Surface& surface, double tolerance) {
+std::optional<bool> settle_on_field(const SolidQuery& query, const dmat3& rotation, const Surface& surface,
+                                    double tolerance) {
   constexpr double widest = (width - 2) / 2.0;
+  const Form& form = query.form;
   const auto& field = static_cast<const FieldData&>(surface.data());
   const double noise = surface.target().noise;
   const dvec3& inverse = surface.inverse_scale();
@@ -66,11 +80,15 @@ std::optional<bool> settle_on_field(const Form& form, const dmat3& rotation, con
   if (std::min(to_top + shadow.below, to_bottom + shadow.above) < 0) {
     return false;
   }
-  // Shrunk from `inner` to `core`, the solid keeps only points that lie deeper in it than the tolerance.
+  // Shrunk to this share, the solid keeps only points that lie deeper in it than the tolerance.
   const double inner = form.inner_radius();
-  const double core = inner - tolerance;
-  if (core > 0 && std::min(shadow.above * core - to_top * inner, shadow.below * core - to_bottom * inner) > 0 &&
-      !has_hole(field, first, count)) {
+  const double share = 1 - tolerance / inner;
+  const auto lowest = [&] {
+    const dvec3 down = surface.unit_normal(-up);
+    return centre + (surface.local_point(query.convex.support(down) + down * query.convex.radius) - centre) * share;
+  };
+  if (inner > tolerance && shadow.above * share > to_top &&
+      (shadow.below * share > to_bottom || is_under(field, lowest())) && !has_hole(field, first, count)) {
     return true;
   }
   return std::nullopt;
@@ -83,9 +101,7 @@ bool overlaps_surface(const SolidQuery& query, const Target& target) {
   const double tolerance = target.tolerance(query.size);
   if (target.form.kind == Kind::field) {
     // Two calls, since a copy of the rotation would be slow to read.
-    const auto settle = [&](const dmat3& rotation) {
-      return settle_on_field(query.form, rotation, surface, tolerance);
-    };
+    const auto settle = [&](const dmat3& rotation) { return settle_on_field(query, rotation, surface, tolerance); };
     if (const std::optional<bool> settled =
             target.is_turned ? settle(glm::transpose(target.rotation) * query.rotation) : settle(query.rotation)) {
       return *settled;
