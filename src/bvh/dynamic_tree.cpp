@@ -37,31 +37,30 @@ unsigned cheapest_slot(const Node& node, const Aabb& box) {
 }  // namespace
 
 DynamicTree::Summary DynamicTree::summarise(const Node& node) {
-  // Row by row, which the compiler turns into vector code.
-  const auto fold = [](const Row& row, const auto& pick) {
-    std::array<float, width / 2> half{};
-    for (unsigned i = 0; i < half.size(); ++i) {
-      half[i] = pick(row[i], row[i + half.size()]);
-    }
-    return pick(pick(half[0], half[2]), pick(half[1], half[3]));
+  // Four slots at a time. Left to itself, GCC takes most of this one float at a time.
+  using Four = float __attribute__((vector_size(16)));
+  const auto halves = [&](std::size_t row) { return std::bit_cast<std::array<Four, 2>>(node.rows[row]); };
+  const auto fold = [](Four both, const auto& pick) {
+    const Four pairs = pick(both, Four{both[2], both[3], both[0], both[1]});
+    return pick(pairs, Four{pairs[1], pairs[0], pairs[3], pairs[2]})[0];
   };
+  const auto least = [](Four a, Four b) { return a < b ? a : b; };
+  const auto most = [](Four a, Four b) { return a > b ? a : b; };
   Summary sum;
-  std::array<Row, 3> sizes{};
+  std::array<std::array<Four, 3>, 2> sizes{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const Row& low = node.rows[2 * axis];
-    const Row& high = node.rows[2 * axis + 1];
-    sum.box.low[axis] = fold(low, [](float a, float b) { return a < b ? a : b; });
-    sum.box.high[axis] = fold(high, [](float a, float b) { return a > b ? a : b; });
-    for (unsigned slot = 0; slot < width; ++slot) {
-      sizes[axis][slot] = high[slot] > low[slot] ? high[slot] - low[slot] : 0;
-    }
+    const auto low = halves(2 * axis);
+    const auto high = halves(2 * axis + 1);
+    sum.box.low[axis] = fold(least(low[0], low[1]), least);
+    sum.box.high[axis] = fold(most(high[0], high[1]), most);
+    sizes[0][axis] = most(high[0] - low[0], Four{});
+    sizes[1][axis] = most(high[1] - low[1], Four{});
   }
-  Row areas{};
-  for (unsigned slot = 0; slot < width; ++slot) {
-    areas[slot] = sizes[0][slot] * sizes[1][slot] + sizes[2][slot] * (sizes[0][slot] + sizes[1][slot]);
-    sum.layers |= node.layers[slot];
+  const auto area = [](const std::array<Four, 3>& size) { return size[0] * size[1] + size[2] * (size[0] + size[1]); };
+  sum.child_area = fold(area(sizes[0]) + area(sizes[1]), std::plus());
+  for (const std::uint32_t layers : node.layers) {
+    sum.layers |= layers;
   }
-  sum.child_area = fold(areas, std::plus());
   return sum;
 }
 
