@@ -17,6 +17,12 @@ bool well_within(const Facet& facet, const dvec3& point, double margin) {
   return worst > 0;
 }
 
+// Whether a ball reaches the triangle's face, and not only an edge.
+bool cuts_ball(const Facet& facet, const dvec3& centre, double radius) {
+  const double height = glm::dot(facet.front, centre - facet.corner(0));
+  return std::abs(height) < radius && well_within(facet, centre - facet.front * height, 0);
+}
+
 // An outline that is wider than this holds a circle as large as the tolerance, so it goes deeper than that into some
 // triangle of a sheet that it is cast at.
 double narrow_width(Kind kind, double tolerance) { return (kind == Kind::hull ? 3.01 : 2.01) * tolerance; }
@@ -106,6 +112,8 @@ Meeting meet_facet(const Encounter& encounter, const Convex& query, bool thin, c
         return {Meeting::Type::hit, {0, face, start.point}};
       }
     }
+  } else if (cuts_ball(facet, query.middle(), encounter.query.form.inner_radius() - 2 * tolerance)) {
+    return {Meeting::Type::overlap};
   }
   // For a thin shape, a hit beyond the limit must not pass for a miss.
   Meeting meeting = meet(query, facet.convex, heading, tolerance, thin ? unlimited : limit);
