@@ -102,14 +102,12 @@ class OverlapProbe : public BoxProbe {
   }
 
   HWY_INLINE void by_hull(Window<false>& window, const Corners& p, const Vectors& point, unsigned first) const {
-    const Corners edges = edges_of(p);
-    const Vectors normal = cross(edges[0], edges[1]);
-    separator_.narrow<Kind::hull>(window, normal, p);
+    separator_.narrow<Kind::hull>(window, cross(p[1] - p[0], p[2] - p[1]), p);
     if (window.shut()) {
       return;
     }
     if (prove(window, HullFaces<false>(frame_).hold(point, depth_), first)) {
-      separator_.by_hull(window, p, edges, normal);
+      separator_.by_hull_faces(window, p);
     }
   }
 

@@ -93,7 +93,7 @@ class Separator {
         break;
       case Kind::hull:
         narrow<Kind::hull>(window, normal, p);
-        by_hull(window, p, edges, normal);
+        by_hull_faces(window, p);
         break;
       case Kind::cylinder:
         narrow<Kind::cylinder>(window, normal, p);
@@ -139,15 +139,9 @@ class Separator {
     }
   }
 
-  HWY_INLINE void by_hull(Window<Moving>& window, const Corners& p, const Corners& edges, const Vectors& normal) const {
-    if (window.shut()) {
-      return;
-    }
-    faces_.narrow(window, p);
-    for (const Vectors& edge : edges) {
-      if (!window.shut()) {
-        narrow<Kind::hull>(window, cross(edge, Moving ? all(frame_.direction) : normal), p);
-      }
+  HWY_INLINE void by_hull_faces(Window<Moving>& window, const Corners& p) const {
+    if (!window.shut()) {
+      faces_.narrow(window, p);
     }
   }
 
