@@ -11,15 +11,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
-// Offers each axis, of any length or none, with its number and the range along it in which the box's centre overlaps.
+// Offers each axis, of any length or none, with its number, a dot product that skips its zeros, and the range along it
+// in which the box's centre makes them overlap.
 template <class Visit>
 HWY_INLINE void each_box_axis(const dvec3& half, const dmat3& corners, const Visit& visit) {
-  const auto offer = [&](std::size_t index, const PartVectors& axis, const auto& project) HWY_ATTR {
-    const Parts a = project(axis, each(corners[0]));
-    const Parts b = project(axis, each(corners[1]));
-    const Parts c = project(axis, each(corners[2]));
-    const Parts reach = project(abs(axis), each(half));
-    visit(index, axis, project, hn::Min(hn::Min(a, b), c) - reach, hn::Max(hn::Max(a, b), c) + reach);
+  const auto offer = [&](std::size_t index, const PartVectors& axis, const auto& along) HWY_ATTR {
+    const Parts a = along(axis, each(corners[0]));
+    const Parts b = along(axis, each(corners[1]));
+    const Parts c = along(axis, each(corners[2]));
+    const Parts reach = along(abs(axis), each(half));
+    visit(index, axis, along, hn::Min(hn::Min(a, b), c) - reach, hn::Max(hn::Max(a, b), c) + reach);
   };
   const Parts zero = hn::Zero(part_tag);
   for (std::size_t first = 0; first < 4; first += part_step) {
@@ -47,15 +48,14 @@ HWY_INLINE void each_box_axis(const dvec3& half, const dmat3& corners, const Vis
 HWY_FLATTEN inline BoxAxis box_triangle_gap(const dvec3& half, const dmat3& corners) {
   Greatest<PartTag> widest;
   PartShelf normals;
-  each_box_axis(half, corners,
-                [&](std::size_t index, const PartVectors& axis, const auto& project, Parts low, Parts high) HWY_ATTR {
-                  const Parts length = hn::Sqrt(project(axis, axis));
-                  const Parts divisor = hn::Max(length, each(least_divisor));
-                  const Parts gap = hn::Max(low, hn::Neg(high)) / divisor;
-                  widest.offer(hn::IfThenElse(length > each(1e-100), gap, each(-unlimited)),
-                               indices_from(part_tag, index));
-                  normals.put(index, axis * hn::IfThenElse(low + high > hn::Zero(part_tag), each(-1), each(1)));
-                });
+  const auto take = [&](std::size_t index, const PartVectors& axis, const auto& along, Parts low, Parts high) HWY_ATTR {
+    const Parts length = hn::Sqrt(along(axis, axis));
+    const Parts divisor = hn::Max(length, each(least_divisor));
+    const Parts gap = hn::Max(low, hn::Neg(high)) / divisor;
+    widest.offer(hn::IfThenElse(length > each(1e-100), gap, each(-unlimited)), indices_from(part_tag, index));
+    normals.put(index, axis * hn::IfThenElse(low + high > hn::Zero(part_tag), each(-1), each(1)));
+  };
+  each_box_axis(half, corners, take);
   BoxAxis found;
   found.number = widest.index(found.distance);
   found.normal = normals[found.number];
@@ -69,29 +69,28 @@ HWY_FLATTEN inline BoxCast box_triangle_cast(const dvec3& half, const dmat3& cor
   // When a box that is smaller by half the depth, and one that is smaller by all of it, come and go.
   std::array<Parts, 2> enter{each(-unlimited), each(-unlimited)};
   std::array<Parts, 2> leave{each(unlimited), each(unlimited)};
-  each_box_axis(half, corners,
-                [&](std::size_t index, const PartVectors& axis, const auto& project, Parts low, Parts high) HWY_ATTR {
-                  const Parts speed = project(axis, each(direction));
-                  const Parts sense = hn::IfThenElse(speed < hn::Zero(part_tag), each(1), each(-1));
-                  const Parts pace = hn::Neg(sense) / hn::Max(hn::Abs(speed), each(least_divisor));
-                  // An axis of no length must part nothing.
-                  const Parts from = (low - each(1e-200)) * pace;
-                  const Parts to = (high + each(1e-200)) * pace;
-                  const Parts delay = project(abs(axis), each(dvec3(depth / 2))) * hn::Abs(pace);
-                  Parts early = hn::Min(from, to);
-                  Parts late = hn::Max(from, to);
-                  last.offer(early, indices_from(part_tag, index));
-                  normals.put(index, axis * sense);
-                  for (std::size_t i = 0; i < 2; ++i) {
-                    early = early + delay;
-                    late = late - delay;
-                    enter[i] = hn::Max(enter[i], early);
-                    leave[i] = hn::Min(leave[i], late);
-                  }
-                });
-  const auto meets = [&](std::size_t i)
-                         HWY_ATTR { return hn::AllTrue(part_tag, hn::MaxOfLanes(part_tag, enter[i]) < leave[i]); };
-  BoxCast found{.may_sink = meets(0), .sinks = meets(1)};
+  const auto take = [&](std::size_t index, const PartVectors& axis, const auto& along, Parts low, Parts high) HWY_ATTR {
+    const Parts speed = along(axis, each(direction));
+    const Parts sense = hn::IfThenElse(speed < hn::Zero(part_tag), each(1), each(-1));
+    const Parts pace = hn::Neg(sense) / hn::Max(hn::Abs(speed), each(least_divisor));
+    // An axis of no length must part nothing.
+    const Parts from = (low - each(1e-200)) * pace;
+    const Parts to = (high + each(1e-200)) * pace;
+    const Parts delay = along(abs(axis), each(dvec3(depth / 2))) * hn::Abs(pace);
+    Parts early = hn::Min(from, to);
+    Parts late = hn::Max(from, to);
+    last.offer(early, indices_from(part_tag, index));
+    normals.put(index, axis * sense);
+    for (std::size_t i = 0; i < 2; ++i) {
+      early = early + delay;
+      late = late - delay;
+      enter[i] = hn::Max(enter[i], early);
+      leave[i] = hn::Min(leave[i], late);
+    }
+  };
+  each_box_axis(half, corners, take);
+  BoxCast found{.may_sink = hn::AllTrue(part_tag, hn::MaxOfLanes(part_tag, enter[0]) < leave[0]),
+                .sinks = hn::AllTrue(part_tag, hn::MaxOfLanes(part_tag, enter[1]) < leave[1])};
   found.axis.number = last.index(found.axis.distance);
   found.axis.normal = normals[found.axis.number];
   return found;

@@ -65,8 +65,8 @@ struct Slab {
 struct BoxAxis {
   double distance = 0;
   dvec3 normal{0};  // Toward the box, of any length.
-  // 0 is the triangle's normal, and 1 to 3 are the box's. 4 * (1 + i) + j is across its axis i and the edge from corner
-  // j.
+  // 0 is the triangle's normal, and 1 to 3 are the box's axes.
+  // 4 * (1 + i) + j is across the box's axis i and the edge from corner j.
   std::size_t number = 0;
 };
 
