@@ -80,6 +80,7 @@ class NearProbe {
     refresh();
   }
 
+  static HWY_INLINE unsigned patience() { return most_patience; }
   HWY_INLINE void refresh() { reach = reach_of(limit_); }
 
   [[nodiscard]] HWY_INLINE Region region() const {

@@ -22,6 +22,8 @@ class OverlapProbe : public BoxProbe {
         any_(any),
         tests_own_axes_(frame.is_large && frame.kind != Kind::sphere) {}
 
+  [[nodiscard]] HWY_INLINE unsigned patience() const { return any_ ? 0 : most_patience; }
+
   // These speak of the last leaf.
   [[nodiscard]] HWY_INLINE bool is_sure(unsigned lane) const { return (sure_ >> lane & 1U) != 0; }
   [[nodiscard]] HWY_INLINE bool ended() const { return any_ && sure_ != 0; }

@@ -32,6 +32,10 @@ HWY_INLINE FloatPath in_floats(const Path& path) {
   return {origin, quad(path.direction), half + path_rounding * (abs(origin) + half) + 1e-30F, path.start};
 }
 
+// How many leaves a probe lets wait while the waves go on. Testing them together is quicker, unless the first may well
+// end the walk.
+inline constexpr unsigned most_patience = 32;
+
 // The box outside of which a probe has no interest, and which way it goes through that.
 struct Region {
   Quad low;
@@ -55,6 +59,7 @@ class CastProbe {
     refresh();
   }
 
+  static HWY_INLINE unsigned patience() { return most_patience; }
   HWY_INLINE void refresh() { reach = reach_of(std::max(limit_ - path_.start, 0.0)); }
 
   [[nodiscard]] HWY_INLINE Region region() const {
@@ -159,6 +164,7 @@ class RayProbe : public CastProbe {
     return {hn::And(inside + error >= hn::Zero(tag), ahead), least(a.z, b.z, c.z) - all(blur_[2])};
   }
 
+  [[nodiscard]] HWY_INLINE unsigned patience() const { return any_ ? 1 : most_patience; }
   // With `any`, whether a triangle is sure to be hit.
   [[nodiscard]] HWY_INLINE bool ended() const { return ended_ != 0; }
 
@@ -183,6 +189,7 @@ class BoxProbe {
   HWY_INLINE explicit BoxProbe(const FloatPath& path, float radius = 0, Quad scale = Quad{1, 1, 1, 1})
       : BoxProbe(path, max(path.half - radius * (1 - 2 * path_rounding) / scale, Quad{}), radius, scale) {}
 
+  static HWY_INLINE unsigned patience() { return most_patience; }
   static HWY_INLINE void refresh() {}
   [[nodiscard]] HWY_INLINE Region region() const { return box_; }
 

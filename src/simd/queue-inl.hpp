@@ -111,20 +111,27 @@ class Queue {
     return turn;
   }
 
-  // Gives the next entry: if they have keys, the nearest, unless that is strictly beyond the probe's reach. Finding the
-  // least each time has no branches to mispredict, as sorting would, and it is done a turn ahead.
+  // With keys, only entries that are not strictly beyond the probe's reach count.
+  template <class Probe>
+  [[nodiscard]] static HWY_INLINE bool has_more(const Turn& turn, const Probe& probe) {
+    if constexpr (Shelf::ranks) {
+      return turn.next <= (std::bit_cast<std::int32_t>(probe.reach) | place_bits);
+    } else {
+      return static_cast<unsigned>(turn.next) != turn.end;
+    }
+  }
+
+  // Gives the next entry, which is the nearest if they have keys. Finding the least each time has no branches to
+  // mispredict, as sorting would, and it is done a turn ahead.
   template <class Probe>
   HWY_INLINE bool take(Turn& turn, const Probe& probe, Ref& ref) const {
+    if (!has_more(turn, probe)) {
+      return false;
+    }
     if constexpr (Shelf::ranks) {
-      if (turn.next > (std::bit_cast<std::int32_t>(probe.reach) | place_bits)) {
-        return false;
-      }
       ref = (*this)[turn.floor + static_cast<unsigned>(turn.next & place_bits)];
       turn.next = least_rank(turn, turn.next + 1);
     } else {
-      if (static_cast<unsigned>(turn.next) == turn.end) {
-        return false;
-      }
       ref = (*this)[static_cast<unsigned>(turn.next++)];
     }
     return true;

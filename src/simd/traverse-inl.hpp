@@ -42,7 +42,6 @@ template <class Tree, class Probe, class Visit>
 HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   // Above this many waiting nodes there are no more waves, which bounds the rest by the depth.
   constexpr unsigned crowded = 256;
-  constexpr unsigned most_patience = 32;
   Shelf<crowded + width*(Tree::breadth + max_depth), Probe::ranks> node_shelf;
   Shelf<most_patience + width * Tree::breadth, Probe::ranks> leaf_shelf;
   static_assert(most_patience + width * Tree::breadth <= place_bits);
@@ -55,14 +54,16 @@ HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   // A leaf right under the start is large or near, and may cut the query short.
   unsigned patience = 0;
   tree.plant(probe, nodes);
-  for (;; patience = most_patience) {
+  for (;; patience = probe.patience()) {
     descend(tree, probe, floor, nodes, leaves);
-    const bool goes_on = nodes.size() - floor - 1 < std::min(Tree::breadth, Probe::breadth) && floor < crowded;
+    bool goes_on = nodes.size() - floor - 1 < std::min(Tree::breadth, Probe::breadth) && floor < crowded;
     if (leaves.size() > (goes_on ? patience : 0)) {
       if (!visit(leaves)) {
         return false;
       }
       leaves.cut(0);
+      // A hit may have put the whole of the next wave out of reach.
+      goes_on = goes_on && nodes.has_more(nodes.turn(floor), probe);
     }
     if (goes_on) {
       continue;

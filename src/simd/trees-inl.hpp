@@ -102,10 +102,10 @@ HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, con
     found[i].template fill<Probe::ranks>(
         [&](unsigned first) HWY_ATTR { return probe.triangles(pack, first, tree.present(leaves[i], first)); },
         [&](unsigned first) HWY_ATTR { return lane_numbers(first) + all_words(i * width); });
-  }
-  if constexpr (requires { probe.ended(); }) {
-    if (probe.ended()) {
-      return false;
+    if constexpr (requires { probe.ended(); }) {
+      if (probe.ended()) {
+        return false;
+      }
     }
   }
   if (Most == 1 && found[0].open == 0) {
