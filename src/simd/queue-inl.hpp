@@ -138,10 +138,16 @@ class Queue {
   }
 
  private:
-  // Floats order as their bits do. The place replaces the lowest of them, which only rounds a bound down.
+  // The least from `from` on. Floats order as their bits do. The place replaces the lowest of them, which only rounds a
+  // bound down.
   [[nodiscard]] HWY_INLINE std::int32_t least_rank(const Turn& turn, std::int32_t from) const {
+    constexpr std::int32_t no_rank = std::numeric_limits<std::int32_t>::max();
+    if (turn.end == turn.floor + 1) {
+      const std::int32_t rank = std::bit_cast<std::int32_t>(shelf_.keys[turn.floor]) & ~place_bits;
+      return rank < from ? no_rank : rank;
+    }
     const Words count = all_words(turn.end - turn.floor);
-    const Words none = all_words(std::numeric_limits<std::int32_t>::max());
+    const Words none = all_words(no_rank);
     Words least = none;
     Words places = lane_numbers(0);
     unsigned i = turn.floor;
