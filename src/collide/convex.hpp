@@ -10,6 +10,13 @@ namespace sonde::detail {
 
 dvec3 farthest_point(std::span<const dvec3> points, const dvec3& direction);
 
+// The first of a triangle's corners that lies farthest in `direction`.
+[[gnu::always_inline]] inline int farthest_corner(const dmat3& corners, const dvec3& direction) {
+  const dvec3 heights = direction * corners;
+  const int first = heights.y > heights.x ? 1 : 0;
+  return heights.z > heights[first] ? 2 : first;
+}
+
 struct Convex {
   dmat3 axes{0};  // Turned and scaled. For a triangle, its corners.
   dvec3 centre{0};
@@ -57,11 +64,8 @@ struct Convex {
       }
       case Kind::cloud:
         return farthest_point(points, direction);
-      default: {
-        const dvec3 heights = direction * axes;
-        const int first = heights.y > heights.x ? 1 : 0;
-        return axes[heights.z > heights[first] ? 2 : first];
-      }
+      default:
+        return axes[farthest_corner(axes, direction)];
     }
   }
 };

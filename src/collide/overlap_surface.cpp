@@ -4,28 +4,6 @@
 namespace sonde::detail {
 namespace {
 
-// How far a solid reaches from the centre of its bounds, against and along an axis in its own frame.
-struct Shadow {
-  double below;
-  double above;
-};
-
-Shadow shadow_of(const Form& form, const dvec3& axis) {
-  if (form.kind == Kind::hull) {
-    const HullData& hull = form.hull();
-    const auto reach = [&](const dvec3& way) {
-      return glm::dot(way, hull.point(kernels().hull_support(hull, way)) - hull.centre);
-    };
-    return {reach(-axis * form.size), reach(axis * form.size)};
-  }
-  const double along = std::abs(axis.y) * form.size.y;
-  const double reach =
-      form.kind == Kind::box
-          ? glm::dot(absolute(axis), form.size)
-          : along + form.size.x * std::sqrt(form.is_rounded() ? squared(axis) : squared(axis.x) + squared(axis.z));
-  return {reach, reach};
-}
-
 // Whether a point is under the field whichever way its cell is cut, holes aside.
 bool is_under(const FieldData& field, const dvec3& point) {
   const auto x = static_cast<std::uint32_t>(point.x);
@@ -76,19 +54,25 @@ std::optional<bool> settle_on_field(const SolidQuery& query, const dmat3& rotati
   const double blur = glm::dot(absolute(normal), dvec3(noise));
   const double to_top = slab.high - height + blur;
   const double to_bottom = height - slab.low + blur;
-  const Shadow shadow = shadow_of(form, normal * rotation);
-  if (std::min(to_top + shadow.below, to_bottom + shadow.above) < 0) {
+  const dvec3 rise = surface.target().is_turned ? surface.target().rotation * normal : normal;
+  const auto reach = [&](const dvec3& way) {
+    return glm::dot(way, query.convex.support(way) - query.convex.middle()) + query.convex.radius * glm::length(way);
+  };
+  // All but hulls are symmetric about their middles.
+  const double below = reach(-rise);
+  const double above = form.kind == Kind::hull ? reach(rise) : below;
+  if (std::min(to_top + below, to_bottom + above) < 0) {
     return false;
   }
   // Shrunk to this share, the solid keeps only points that lie deeper in it than the tolerance.
   const double inner = form.inner_radius();
   const double share = 1 - tolerance / inner;
   const auto lowest = [&] {
-    const dvec3 down = surface.unit_normal(-up);
+    const dvec3 down = unit(-rise);
     return centre + (surface.local_point(query.convex.support(down) + down * query.convex.radius) - centre) * share;
   };
-  if (inner > tolerance && shadow.above * share > to_top &&
-      (shadow.below * share > to_bottom || is_under(field, lowest())) && !has_hole(field, first, count)) {
+  if (inner > tolerance && above * share > to_top && (below * share > to_bottom || is_under(field, lowest())) &&
+      !has_hole(field, first, count)) {
     return true;
   }
   return std::nullopt;

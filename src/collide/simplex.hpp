@@ -32,6 +32,14 @@ dvec3 sliver_normal(const dvec3& a, const dvec3& b, const dvec3& c);
   return squared(normal) > 1e-4 * squared(b - a) * squared(c - a) ? normal : sliver_normal(a, b, c);
 }
 
+// In proportion to the weights of a triangle's corners at a point of it. `normal` is the triangle's, of any length.
+[[gnu::always_inline]] inline dvec3 corner_shares(const dmat3& corners, const dvec3& normal, const dvec3& point) {
+  const auto share = [&](int from, int to) {
+    return std::abs(glm::dot(normal, glm::cross(corners[from] - point, corners[to] - corners[from])));
+  };
+  return {share(1, 2), share(2, 0), share(0, 1)};
+}
+
 struct Nearest {
   dvec3 point;
   dvec3 weights;  // Of the corners; exactly 0 for those that play no part.

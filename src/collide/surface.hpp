@@ -18,10 +18,7 @@ struct Facet {
   }
   // The weights of its corners at a point of it.
   [[nodiscard]] dvec3 weights_at(const dvec3& point) const {
-    const auto share = [&](int from, int to) {
-      return std::abs(glm::dot(front, glm::cross(corner(from) - point, corner(to) - corner(from))));
-    };
-    const dvec3 shares(share(1, 2), share(2, 0), share(0, 1));
+    const dvec3 shares = corner_shares(convex.axes, front, point);
     const double total = shares.x + shares.y + shares.z;
     return total > 0 ? shares / total : nearest_to(point).weights;
   }

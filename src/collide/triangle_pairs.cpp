@@ -51,17 +51,12 @@ class BoxPair {
     const dvec3 tip = centre - dvec3(std::copysign(half_.x, normal.x), std::copysign(half_.y, normal.y),
                                      std::copysign(half_.z, normal.z));
     if (axis.number == 0) {
-      const auto area = [&](int from, int to) {
-        return std::abs(glm::dot(normal, glm::cross(corners_[from] - tip, corners_[to] - corners_[from])));
-      };
-      const dvec3 areas(area(1, 2), area(2, 0), area(0, 1));
-      return areas / (areas.x + areas.y + areas.z);
+      const dvec3 shares = corner_shares(corners_, normal, tip);
+      return shares / (shares.x + shares.y + shares.z);
     }
     dvec3 weights(0);
     if (axis.number < 4) {
-      const dvec3 heights = normal * corners_;
-      const int first = heights.y > heights.x ? 1 : 0;
-      weights[heights.z > heights[first] ? 2 : first] = 1;
+      weights[farthest_corner(corners_, normal)] = 1;
       return weights;
     }
     const auto from = static_cast<int>(axis.number % 4);

@@ -85,18 +85,18 @@ void add_level(FieldData& field) {
   FieldData::Level level;
   level.child_x = static_cast<float>(1U << below.shift_x);
   level.child_z = static_cast<float>(1U << below.shift_z);
-  const auto multiples = [](unsigned shift) { return 2 * FieldData::tile_mask >> shift << shift; };
-  level.child_place = FieldData::no_tile | FieldData::ref(0, multiples(below.shift_x), multiples(below.shift_z));
+  level.child_place = leaf_bit | FieldData::no_tile | below.place;
   level.shift_x = below.shift_x + bits_x;
   level.shift_z = below.shift_z + 3 - bits_x;
   level.origin = FieldData::ref(depth, 0, 0);
+  const auto multiples = [](unsigned shift) { return 2 * FieldData::tile_mask >> shift << shift; };
   level.place = FieldData::ref(0, multiples(level.shift_x), multiples(level.shift_z)) & ~leaf_bit;
   level.columns = ((field.columns - 2) >> level.shift_x) + 1;
   level.rows = ((field.rows - 2) >> level.shift_z) + 1;
   level.nodes.resize(std::size_t{level.columns} * level.rows);
   for (unsigned lane = 0; lane < width; ++lane) {
     const Cell child{(lane % (1U << bits_x)) << below.shift_x, (lane >> bits_x) << below.shift_z};
-    level.steps[lane] = FieldData::ref(depth - 1, child.x, child.z) - FieldData::ref(depth, 0, 0);
+    level.steps[lane] = FieldData::ref(depth - 1, child.x, child.z) - level.origin;
     for (std::uint32_t i = 0; i < level.nodes.size(); ++i) {
       const Cell first{((i % level.columns) << level.shift_x) + child.x,
                        ((i / level.columns) << level.shift_z) + child.z};

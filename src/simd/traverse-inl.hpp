@@ -35,9 +35,9 @@ HWY_INLINE void descend(Tree& tree, const Probe& probe, unsigned floor, Nodes& n
 // Hands `visit` queues of the leaves whose boxes pass `probe`, until it returns false; then so does this. Nearer ones
 // come first, roughly, if the probe `ranks`.
 //
-// `tree.plant` queues the nodes to start from, and `tree.test` tests one. A tree may hold some back for
-// `plant_more`, in case the rest cut the query short. No wave has more than `Tree::breadth`, nor,
-// after the first, than `Probe::breadth`.
+// `tree.plant` queues the nodes to start from, and `tree.test` tests one. A tree may hold some back for `plant_more`,
+// in case the rest cut the query short. No wave has more than `Tree::breadth`, nor, after the first, than
+// `Probe::breadth`.
 template <class Tree, class Probe, class Visit>
 HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   // Above this many waiting nodes there are no more waves, which bounds the rest by the depth.

@@ -96,19 +96,21 @@ HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, con
   const auto count = static_cast<unsigned>(leaves.size());
   std::array<Findings, Most> found;
   std::array<const TrianglePack*, Most> packs;
+  unsigned open = 0;
   for (unsigned i = 0; i < count; ++i) {
     const TrianglePack& pack = tree.pack(leaves[i], i);
     packs[i] = &pack;
     found[i].template fill<Probe::ranks>(
         [&](unsigned first) HWY_ATTR { return probe.triangles(pack, first, tree.present(leaves[i], first)); },
         [&](unsigned first) HWY_ATTR { return lane_numbers(first) + all_words(i * width); });
+    open |= found[i].open;
     if constexpr (requires { probe.ended(); }) {
       if (probe.ended()) {
         return false;
       }
     }
   }
-  if (Most == 1 && found[0].open == 0) {
+  if (open == 0) {
     return true;
   }
   Shelf<Most * width, Probe::ranks> shelf;
@@ -116,9 +118,6 @@ HWY_INLINE bool offer(Tree& tree, Probe& probe, std::span<const Ref> leaves, con
 #pragma GCC unroll 1
   for (unsigned i = 0; i < count; ++i) {
     triangles.push(found[i]);
-  }
-  if (Most > 1 && triangles.size() == 0) {
-    return true;
   }
   Turn turn = triangles.turn();
   for (Ref next = 0; triangles.take(turn, probe, next); probe.refresh()) {
