@@ -5,6 +5,7 @@
 // leaves, a simplex method then walks down to the least z at which the line meets the difference. Every step gives an
 // upper bound, from the simplex, and a lower one, from the support plane. Polytopes end exactly, with or without a
 // radius.
+#include "collide/polytope_pairs.hpp"
 #include "collide/simplex.hpp"
 #include "collide/triangle_pairs.hpp"
 
@@ -14,8 +15,6 @@ namespace {
 constexpr int max_steps = 128;  // Only cylinders take more than about ten.
 
 constexpr int max_ties = 64;
-
-double cross(const dvec2& a, const dvec2& b) { return a.x * b.y - a.y * b.x; }
 
 // The point of an edge's shadow on the xy plane that is nearest to the line.
 dvec2 nearest_in_plane(const Corner& from, const Corner& to) {
@@ -215,12 +214,6 @@ class Cast {
                          : clears(from, apex, beyond_first, level + 1) && clears(apex, to, false, level + 1);
   }
 
-  // Twice the areas of the triangles that the point at `around` makes with each edge.
-  static dvec3 areas(const dvec3& a, const dvec3& b, const dvec3& c, const dvec2& around) {
-    return {cross(dvec2(b) - around, dvec2(c - b)), cross(dvec2(c) - around, dvec2(a - c)),
-            cross(dvec2(a) - around, dvec2(b - a))};
-  }
-
   // The weights of the corners at `point`. In a sliver, ratios of areas would describe a point far along it; solving
   // for one weight after the other does not.
   static dvec3 weights_at(const dvec3& a, const dvec3& b, const dvec3& c, const dvec2& point) {
@@ -234,7 +227,7 @@ class Cast {
 
   static Entry enter_face(const dvec3& a, const dvec3& b, const dvec3& c) {
     const dvec3 normal = -face_normal(a, b, c);
-    const dvec3 shares = positive_part(areas(a, b, c, dvec2(0)));
+    const dvec3 shares = positive_part(areas_in_plane(a, b, c, dvec2(0)));
     const double total = shares.x + shares.y + shares.z;
     if (total <= 0 || normal.z >= 0) {
       return {.normal = {0, 0, -1}, .weights = {1, 0, 0}};
@@ -246,7 +239,7 @@ class Cast {
 
   // Swaps `corner` in for the one without which the triangle still surrounds the line.
   bool pivot(const Corner& corner) {
-    const dvec3 shares = areas(corners_[0].point, corners_[1].point, corners_[2].point, dvec2(corner.point));
+    const dvec3 shares = areas_in_plane(corners_[0].point, corners_[1].point, corners_[2].point, dvec2(corner.point));
     // The ratio test. Its bias breaks ties toward the larger triangle, which matters when the line runs along an edge.
     // A share that is only rounding must not win by it, or the triangle left would be seen edge-on.
     const auto extent2 = [&](const Corner& other) { return squared(dvec2(other.point - corner.point)); };
@@ -284,7 +277,7 @@ class Cast {
       if (!deeper(toward, c.point, -reach) || glm::dot(toward, dvec2(c.point) + toward) <= 1e-14 * squared(toward)) {
         return false;
       }
-      const dvec3 sides = areas(a.point, b.point, c.point, dvec2(0));
+      const dvec3 sides = areas_in_plane(a.point, b.point, c.point, dvec2(0));
       if (std::min({sides.x, sides.y, sides.z}) > 0 || std::max({sides.x, sides.y, sides.z}) < 0) {
         enter_triangle(a, b, c);
         return entry_.time != unlimited;
@@ -391,6 +384,11 @@ class Cast {
 
 }  // namespace
 
+std::optional<Contact> general_first_contact(const Convex& query, const Convex& target, const Heading& heading,
+                                             double tolerance, double limit) {
+  return Cast(query, target, heading, tolerance).run(limit);
+}
+
 std::optional<Contact> first_contact(const Convex& query, const Convex& target, const Heading& heading,
                                      double tolerance, double limit) {
   if (target.kind == Kind::triangle) {
@@ -399,7 +397,10 @@ std::optional<Contact> first_contact(const Convex& query, const Convex& target, 
       return quick->distance == unlimited || short_by > tolerance ? std::nullopt : quick;
     }
   }
-  return Cast(query, target, heading, tolerance).run(limit);
+  if (const std::optional<Contact> quick = first_contact_of_polytopes(query, target, heading, tolerance, limit)) {
+    return quick->distance == unlimited ? std::nullopt : quick;
+  }
+  return general_first_contact(query, target, heading, tolerance, limit);
 }
 
 }  // namespace sonde::detail

@@ -82,6 +82,8 @@ struct Contact {
   dvec3 point{0};  // On the target.
 };
 
+inline constexpr Contact no_contact{.distance = unlimited};
+
 // A gap below this share of the shapes' size may be taken for none, since its direction is mostly rounding.
 inline constexpr double contact_share = 1e-10;
 
@@ -109,6 +111,7 @@ struct Heading {
   [[nodiscard]] dvec3 local(const dvec3& v) const {
     return {glm::dot(right, v), glm::dot(up, v), glm::dot(direction, v)};
   }
+  [[nodiscard]] dmat3 local(const dmat3& m) const { return {local(m[0]), local(m[1]), local(m[2])}; }
   [[nodiscard]] dvec3 world(const dvec3& v) const { return right * v.x + up * v.y + direction * v.z; }
 };
 
@@ -117,5 +120,8 @@ struct Heading {
 // than that at `limit`.
 std::optional<Contact> first_contact(const Convex& query, const Convex& target, const Heading& heading,
                                      double tolerance, double limit);
+// The same by the search that takes every pair, against which the quicker ways are tested.
+std::optional<Contact> general_first_contact(const Convex& query, const Convex& target, const Heading& heading,
+                                             double tolerance, double limit);
 
 }  // namespace sonde::detail

@@ -40,6 +40,14 @@ dvec3 sliver_normal(const dvec3& a, const dvec3& b, const dvec3& c);
   return {share(1, 2), share(2, 0), share(0, 1)};
 }
 
+inline double cross(const dvec2& a, const dvec2& b) { return a.x * b.y - a.y * b.x; }
+
+// Twice the areas of the triangles that the point at `around` makes with each edge, in the xy plane.
+inline dvec3 areas_in_plane(const dvec3& a, const dvec3& b, const dvec3& c, const dvec2& around) {
+  return {cross(dvec2(b) - around, dvec2(c - b)), cross(dvec2(c) - around, dvec2(a - c)),
+          cross(dvec2(a) - around, dvec2(b - a))};
+}
+
 struct Nearest {
   dvec3 point;
   dvec3 weights;  // Of the corners; exactly 0 for those that play no part.

@@ -5,8 +5,6 @@
 namespace sonde::detail {
 namespace {
 
-constexpr Contact no_contact{.distance = unlimited};
-
 double largest(const dmat3& corners) {
   return detail::largest(glm::max(glm::max(absolute(corners[0]), absolute(corners[1])), absolute(corners[2])));
 }
@@ -88,8 +86,7 @@ class BoxPair {
 
 std::optional<Contact> first_contact_of_round(const Convex& query, const dmat3& world, const Heading& heading,
                                               double tolerance) {
-  const dmat3 corners(heading.local(world[0] - query.centre), heading.local(world[1] - query.centre),
-                      heading.local(world[2] - query.centre));
+  const dmat3 corners = heading.local(world - dmat3(query.centre, query.centre, query.centre));
   const dvec3 axis = query.kind == Kind::capsule ? heading.local(query.axes[1]) : dvec3(0);
   const double radius = query.radius;
   const RoundCast cast = kernels().round_triangle_cast(axis, radius, corners);

@@ -6,7 +6,7 @@
 
 namespace sonde::detail {
 
-// As `first_contact` with no limit, except that a miss is a contact at an `unlimited` distance.
+// As `first_contact` with no limit, except that a miss is `no_contact`.
 std::optional<Contact> quick_first_contact(const Convex& query, const dmat3& corners, const Heading& heading,
                                            double tolerance);
 

@@ -21,6 +21,7 @@ sonde_add_library(
   ../collide/distance.cpp
   ../collide/overlap_surface.cpp
   ../collide/pair.cpp
+  ../collide/polytope_pairs.cpp
   ../collide/push_out.cpp
   ../collide/ray_solid.cpp
   ../collide/ray_surface.cpp

@@ -9,6 +9,7 @@
 #include "simd/field_slab-inl.hpp"
 #include "simd/hull-inl.hpp"
 #include "simd/overlap_probe-inl.hpp"
+#include "simd/polytope_cast-inl.hpp"
 #include "simd/round_triangle-inl.hpp"
 #include "simd/trees-inl.hpp"
 #include "sonde/simd.hpp"
@@ -85,7 +86,8 @@ const Kernels* table() {
                                    cast_surface,     near_surface,      overlap_surface,
                                    sunk_surface,     overlap_forest,    box_surface,
                                    field_slab,       hull_support,      hull_chord,
-                                   box_triangle_gap, box_triangle_cast, round_triangle_cast};
+                                   box_triangle_gap, box_triangle_cast, round_triangle_cast,
+                                   polytope_cast};
   return &kernels;
 }
 

@@ -2,7 +2,7 @@
 //
 // The walks only cull: they work in floats, may fuse operations, and err toward keeping a candidate. What is hit is
 // decided by scalar code in doubles, so answers do not depend on the instruction set. The kernels for hulls and for
-// single triangles do decide, so they use doubles and fuse nothing.
+// single pairs do decide, so they use doubles and fuse nothing.
 #pragma once
 
 #include <atomic>
@@ -92,6 +92,22 @@ struct RoundCast {
   dvec3 point;
 };
 
+// The vertices of a polytope, and what turns and scales them.
+struct PointSet {
+  static constexpr std::size_t capacity = 128;  // A power of two.
+
+  std::span<const Block<3>> blocks;
+  dmat3 map;
+};
+
+// Three points of the Minkowski sum of two point sets, and which of the second set each comes from.
+struct SumFace {
+  dmat3 corners;
+  std::array<int, 3> of_second;
+};
+
+enum class SumEntry : std::uint8_t { none, face, unknown };
+
 // Visitors return whether to go on. They may lower the `limit` that a walk was given, which it reads again.
 using ItemVisitor = FunctionRef<bool(std::uint32_t id)>;
 using TriangleVisitor = FunctionRef<bool(PackedTriangle)>;
@@ -140,6 +156,11 @@ struct Kernels {
   BoxAxis (*box_triangle_gap)(const dvec3& half, const dmat3&);
   BoxCast (*box_triangle_cast)(const dvec3& half, const dmat3&, const dvec3& direction, double depth);
   RoundCast (*round_triangle_cast)(const dvec3& half_axis, double radius, const dmat3&);
+
+  // Of the z axis into the sum of two sets and `shift`. `none` proves that it keeps `clearance` from that up to
+  // `limit`. Nothing lies in front of a `face`, but for rounding.
+  SumEntry (*polytope_cast)(const PointSet&, const PointSet&, const dvec3& shift, double limit, double clearance,
+                            SumFace&);
 };
 
 extern std::atomic<const Kernels*> chosen_kernels;
