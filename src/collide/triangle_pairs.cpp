@@ -104,6 +104,22 @@ std::optional<Contact> first_contact_of_round(const Convex& query, const dmat3& 
   return std::nullopt;
 }
 
+std::optional<Contact> separation_of_capsule(const Convex& query, const dmat3& world) {
+  const dmat3 corners = world - dmat3(query.centre, query.centre, query.centre);
+  const dvec3& axis = query.axes[1];
+  const SegmentGap gap = kernels().segment_triangle_gap(axis, corners);
+  const double length = glm::length(gap.way);
+  const double sense = gap.pierces ? -1 : 1;
+  // Nothing may stand out of the planes through the two points.
+  const dvec3 depths = gap.way * corners * sense;
+  const double nearest = std::min({depths.x, depths.y, depths.z}) - std::abs(glm::dot(gap.way, axis));
+  const double size = largest(corners) + detail::largest(axis);
+  if (length > 1e-9 * size && std::abs(nearest - length * length * sense) <= 1e-13 * size * length) {
+    return Contact{length * sense - query.radius, gap.way / (length * -sense), query.centre + gap.point};
+  }
+  return std::nullopt;
+}
+
 bool is_plain_box(const Convex& query) { return query.kind == Kind::box && query.radius == 0; }
 
 }  // namespace
@@ -124,6 +140,9 @@ std::optional<Contact> quick_separation(const Convex& query, const dmat3& corner
   if (is_plain_box(query)) {
     const BoxPair pair(query, corners);
     return pair.is_thicker_than(1e-30) ? pair.separation(least) : std::nullopt;
+  }
+  if (query.kind == Kind::capsule) {
+    return separation_of_capsule(query, corners);
   }
   if (query.kind == Kind::sphere) {
     const dmat3 near(corners[0] - query.centre, corners[1] - query.centre, corners[2] - query.centre);

@@ -57,6 +57,7 @@ struct PartVectors {
 };
 
 HWY_INLINE Parts each(double value) { return hn::Set(part_tag, value); }
+HWY_INLINE Parts over(Parts x) { return each(1) / hn::Max(x, each(least_divisor)); }
 HWY_INLINE PartVectors each(const dvec3& v) { return {each(v.x), each(v.y), each(v.z)}; }
 HWY_INLINE PartVectors operator+(const PartVectors& a, const PartVectors& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};

@@ -11,6 +11,7 @@
 #include "simd/overlap_probe-inl.hpp"
 #include "simd/polytope_cast-inl.hpp"
 #include "simd/round_triangle-inl.hpp"
+#include "simd/segment_triangle-inl.hpp"
 #include "simd/trees-inl.hpp"
 #include "sonde/simd.hpp"
 
@@ -82,12 +83,12 @@ HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid
 }
 
 const Kernels* table() {
-  static constexpr Kernels kernels{cast_forest,      near_forest,       {ray_surface<false>, ray_surface<true>},
-                                   cast_surface,     near_surface,      overlap_surface,
-                                   sunk_surface,     overlap_forest,    box_surface,
-                                   field_slab,       hull_support,      hull_chord,
-                                   box_triangle_gap, box_triangle_cast, round_triangle_cast,
-                                   polytope_cast};
+  static constexpr Kernels kernels{cast_forest,          near_forest,       {ray_surface<false>, ray_surface<true>},
+                                   cast_surface,         near_surface,      overlap_surface,
+                                   sunk_surface,         overlap_forest,    box_surface,
+                                   field_slab,           hull_support,      hull_chord,
+                                   box_triangle_gap,     box_triangle_cast, round_triangle_cast,
+                                   segment_triangle_gap, polytope_cast};
   return &kernels;
 }
 

@@ -92,6 +92,13 @@ struct RoundCast {
   dvec3 point;
 };
 
+// The shortest way from a segment to a triangle or, if it `pierces` that, the shortest move that parts them.
+struct SegmentGap {
+  dvec3 point;  // Of the triangle.
+  dvec3 way;    // To there.
+  bool pierces;
+};
+
 // The vertices of a polytope, and what turns and scales them.
 struct PointSet {
   static constexpr std::size_t capacity = 128;  // A power of two.
@@ -156,6 +163,7 @@ struct Kernels {
   BoxAxis (*box_triangle_gap)(const dvec3& half, const dmat3&);
   BoxCast (*box_triangle_cast)(const dvec3& half, const dmat3&, const dvec3& direction, double depth);
   RoundCast (*round_triangle_cast)(const dvec3& half_axis, double radius, const dmat3&);
+  SegmentGap (*segment_triangle_gap)(const dvec3& half_axis, const dmat3&);
 
   // Of the z axis into the sum of two sets and `shift`. `none` proves that it keeps `clearance` from that up to
   // `limit`. Nothing lies in front of a `face`, but for rounding.

@@ -55,7 +55,6 @@ class FirstBall {
   }
 
  private:
-  static HWY_INLINE Parts over(Parts x) { return each(1) / hn::Max(x, each(least_divisor)); }
   static HWY_INLINE Parts flat_cross(const PartVectors& a, const PartVectors& b) { return a.x * b.y - a.y * b.x; }
 
   // With `entered`, the ball is known to be, whatever rounding says.

@@ -153,6 +153,7 @@ TEST(Polytopes, MeetWhereTheGeneralSearchDoes) {
 
 TEST(TrianglePairs, AreAsFarApartAsTheGeneralSearchFinds) {
   EXPECT_GT(share_answered(Kind::sphere, &Approach::check_separation), 0.8);
+  EXPECT_GT(share_answered(Kind::capsule, &Approach::check_separation), 0.8);
   // A box and a triangle are often nearest along no separating axis.
   EXPECT_GT(share_answered(Kind::box, &Approach::check_separation), 0.4);
 }
