@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <numeric>
 #include <optional>
 
@@ -16,6 +17,9 @@ namespace {
 
 // Points count as one plane or line if they stray from it by no more than the rounding of floats of their spread.
 constexpr double float_rounding = 2.5e-7;
+
+// With more, a search is quicker than a test of every edge.
+constexpr std::size_t most_vertices_for_edges = 48;
 
 struct Facet {
   dvec3 normal{0};
@@ -165,6 +169,39 @@ dvec3 exact_normal(const Facet& facet, const HullData& hull, const dvec3& flat_n
   return normal;
 }
 
+// `planes` are those of the facets, in their order.
+void store_edges(std::span<const Facet> facets, std::span<const std::array<double, 4>> planes, HullData& hull) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::array<double, 4>> plane_left_of;
+  for (std::size_t i = 0; i < facets.size(); ++i) {
+    const std::vector<std::uint32_t>& corners = facets[i].corners;
+    for (std::size_t k = 0; k < corners.size(); ++k) {
+      plane_left_of[{corners[k], corners[(k + 1) % corners.size()]}] = planes[i];
+    }
+  }
+  const auto normal = [](const std::array<double, 4>& plane) { return dvec3(plane[0], plane[1], plane[2]); };
+  std::array<std::vector<Block<4>>, 2> faces;
+  std::vector<Block<1>> bluntness;
+  std::size_t count = 0;
+  for (const auto& [ends, left] : plane_left_of) {
+    const auto right = plane_left_of.find({ends.second, ends.first});
+    if (right == plane_left_of.end()) {
+      return;
+    }
+    const double blunt = squared(normal(left) + normal(right->second));
+    if (blunt < 1e-4 || left[3] - glm::dot(normal(left), hull.point(ends.first)) > 1e-14 * hull.radius) {
+      return;
+    }
+    if (ends.first < ends.second) {
+      append(faces[0], count, left);
+      append(faces[1], count, right->second);
+      append(bluntness, count++, {blunt});
+    }
+  }
+  for (std::size_t i = 0; i < bluntness.size(); ++i) {
+    hull.edges.push_back({{faces[0][i], faces[1][i]}, bluntness[i].rows[0]});
+  }
+}
+
 void store_faces(std::vector<Facet>& facets, const Spread& spread, HullData& hull) {
   std::vector<std::array<double, 4>> planes;
   for (Facet& facet : facets) {
@@ -182,6 +219,9 @@ void store_faces(std::vector<Facet>& facets, const Spread& spread, HullData& hul
       }
     }
     planes.push_back({normal.x, normal.y, normal.z, offset});
+  }
+  if (!hull.flat && hull.vertices.size() <= most_vertices_for_edges) {
+    store_edges(facets, planes, hull);
   }
   std::ranges::sort(planes);
   hull.inner_radius = unlimited;

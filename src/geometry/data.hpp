@@ -27,10 +27,17 @@ struct alignas(64) Block {
   [[nodiscard]] dvec3 vector(std::size_t lane) const { return {rows[0][lane], rows[1][lane], rows[2][lane]}; }
 };
 
+// Eight edges of a hull, filled up in the same way.
+struct EdgeBlock {
+  std::array<Block<4>, 2> faces;        // The planes that meet there.
+  std::array<double, width> bluntness;  // The squared length of the sum of their normals.
+};
+
 struct HullData : GeometryData {
   std::vector<Block<3>> points;
   std::vector<Block<4>> planes;                    // The unit outward normal, and the offset along it.
   std::vector<std::array<float, 4>> rough_planes;  // The same in floats, for culling.
+  std::vector<EdgeBlock> edges;                    // None if there are many, or if the planes are a poor guide to them.
   double radius = 0;                               // About `centre`.
   double inner_radius = 0;  // Of a ball about `centre` that it holds; negative if it does not hold that point.
   double thickness = 0;     // Its least width, to within a small factor.

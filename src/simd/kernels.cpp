@@ -8,6 +8,7 @@
 #include "simd/box_triangle-inl.hpp"
 #include "simd/field_slab-inl.hpp"
 #include "simd/hull-inl.hpp"
+#include "simd/hull_triangle-inl.hpp"
 #include "simd/overlap_probe-inl.hpp"
 #include "simd/polytope_cast-inl.hpp"
 #include "simd/round_triangle-inl.hpp"
@@ -88,7 +89,7 @@ const Kernels* table() {
                                    sunk_surface,         overlap_forest,    box_surface,
                                    field_slab,           hull_support,      hull_chord,
                                    box_triangle_gap,     box_triangle_cast, round_triangle_cast,
-                                   segment_triangle_gap, polytope_cast};
+                                   segment_triangle_gap, hull_triangle_gap, polytope_cast};
   return &kernels;
 }
 

@@ -85,6 +85,15 @@ struct BoxCast {
   bool sinks;      // and true if it is sure to.
 };
 
+// The axis between a hull and a triangle with the widest gap, or the least depth.
+struct HullAxis {
+  enum class Of : std::uint8_t { triangle, face, edge };
+
+  double gap = 0;
+  Of of = Of::triangle;
+  std::size_t number = 0;  // Of the hull's plane or edge. For the triangle, 0 if the hull is pushed to its front.
+};
+
 // Where a sphere or capsule that moves along z first meets a triangle, but for rounding.
 struct RoundCast {
   double time;  // Unlimited for a miss.
@@ -164,6 +173,7 @@ struct Kernels {
   BoxCast (*box_triangle_cast)(const dvec3& half, const dmat3&, const dvec3& direction, double depth);
   RoundCast (*round_triangle_cast)(const dvec3& half_axis, double radius, const dmat3&);
   SegmentGap (*segment_triangle_gap)(const dvec3& half_axis, const dmat3&);
+  HullAxis (*hull_triangle_gap)(const HullData&, const dmat3&);
 
   // Of the z axis into the sum of two sets and `shift`. `none` proves that it keeps `clearance` from that up to
   // `limit`. Nothing lies in front of a `face`, but for rounding.

@@ -16,6 +16,15 @@ using detail::dmat3;
 using detail::dvec3;
 using detail::to_glm;
 
+// Some hulls have more vertices than the quick ways take.
+Volume volume_of(Kind kind, double size, Dice& dice) {
+  Volume volume = dice.volume(kind, size, dice.offset(size));
+  if (kind == Kind::hull && dice.one_in(8)) {
+    volume.geometry = dice.round_hull(size, dice.one_in(4) ? 150 : 50);
+  }
+  return volume;
+}
+
 Convex convex_of(const Volume& volume, const dvec3& near) {
   detail::Form form;
   require(!detail::make_form(volume.geometry, volume.scale, form), "a bad volume");
@@ -30,13 +39,13 @@ class Approach {
         corners_(to_glm(hull_.vertices()[0]), to_glm(hull_.vertices()[1]), to_glm(hull_.vertices()[2])),
         size_(std::max(trial.query_size, trial.target_size)),
         heading_(detail::Heading::along(to_glm(trial.dice.direction()))),
-        mover_(trial.dice.volume(kind, trial.query_size, trial.dice.offset(trial.query_size))),
+        mover_(volume_of(kind, trial.query_size, trial.dice)),
         tolerance_(1e-6 * std::min(trial.query_size, trial.target_size) + 1e-15 * size_),
         limit_(trial.dice.below(2) == 0 ? unlimited : trial.query_size) {
     const dvec3 spot = corners_ * dvec3(0.5, 0.5, 0) + (corners_[2] - corners_[1]) * (0.25 * trial.dice.below(3));
     query_ = convex_of(mover_, spot - heading_.direction * (trial.query_size * trial.dice.below(4)));
     if (solid) {
-      solid_ = trial.dice.volume(*solid, trial.target_size, trial.dice.offset(trial.target_size));
+      solid_ = volume_of(*solid, trial.target_size, trial.dice);
     }
   }
 
@@ -156,6 +165,8 @@ TEST(TrianglePairs, AreAsFarApartAsTheGeneralSearchFinds) {
   EXPECT_GT(share_answered(Kind::capsule, &Approach::check_separation), 0.8);
   // A box and a triangle are often nearest along no separating axis.
   EXPECT_GT(share_answered(Kind::box, &Approach::check_separation), 0.4);
+  // So are a hull and a triangle, and many hulls are flat or stretched.
+  EXPECT_GT(share_answered(Kind::hull, &Approach::check_separation), 0.2);
 }
 
 }  // namespace

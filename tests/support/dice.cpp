@@ -1,5 +1,6 @@
 #include "support/dice.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "support/shapes.hpp"
@@ -52,14 +53,39 @@ Vec3 Dice::scale() {
   if (one_in(2)) {
     return {1, 1, 1};
   }
+  const double common = one_in(3) ? extent(2) : 0;
   const auto factor = [&] {
-    const double magnitude = extent(2);
+    const double magnitude = common > 0 ? common : extent(2);
     return one_in(3) ? -magnitude : magnitude;
   };
   return {factor(), factor(), factor()};
 }
 
+ConvexHull Dice::round_hull(double size, std::size_t most) {
+  const double half_height = one_in(2) ? extent(size) : 0;
+  const auto rim = [&](const Vec3& way) { return way.x == 0 && way.z == 0 ? way : unit(Vec3{way.x, 0, way.z}); };
+  std::vector<Vec3f> points;
+  const auto add = [&](const Vec3& way) {
+    if (half_height == 0) {
+      points.push_back(narrow(way * size));
+      return;
+    }
+    for (const double height : {half_height, -half_height}) {
+      points.push_back(narrow({rim(way).x * size, height, rim(way).z * size}));
+    }
+  };
+  // The first three span a plane whatever the others are.
+  std::ranges::for_each(std::array<Vec3, 3>{{{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}}}, add);
+  for (const std::size_t count = 9 + below(most - 8); points.size() < count;) {
+    add(direction());
+  }
+  return hull_of(points);
+}
+
 ConvexHull Dice::hull(double size) {
+  if (one_in(8)) {
+    return round_hull(size, 18);
+  }
   const bool flat = one_in(6);
   // The first three points span a plane whatever the others are.
   std::vector<Vec3f> points{narrow({extent(size), 0, 0}), narrow({-extent(size), 0, extent(size)}),

@@ -32,10 +32,12 @@ class Dice {
   /// A unit vector.
   Vec3 direction();
   Quat rotation();
-  /// None, or uneven and perhaps mirrored.
+  /// None, or even or uneven and perhaps mirrored.
   Vec3 scale();
 
   Geometry geometry(Kind kind, double size);
+  /// A ball or a prism of up to about `most` vertices.
+  ConvexHull round_hull(double size, std::size_t most);
   /// Turned, moved and scaled within its body.
   Shape shape(Kind kind, double size);
   /// One of the five query shapes.
