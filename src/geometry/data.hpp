@@ -84,9 +84,17 @@ struct PackedTriangle {
   [[nodiscard]] std::uint32_t number() const { return pack->numbers[lane]; }
 };
 
+// For each child of a node, a point of a triangle under it, near the middle of its box.
+struct alignas(32) Samples {
+  std::array<Row, 3> rows;  // By axis.
+};
+
 struct MeshData : SurfaceData {
-  std::vector<Node> nodes;  // A leaf is `width` times the index of its pack, plus its count of triangles less one.
+  std::vector<Node> nodes;       // A leaf is `width` times the index of its pack, plus its count of triangles less one.
+  std::vector<Samples> samples;  // Beside the nodes.
   std::vector<TrianglePack> packs;
+
+  static std::size_t pack_of(Ref leaf) { return (leaf & ~leaf_bit) / width; }
 };
 
 // The cells are grouped two by two into tiles, whose eight triangles are made when needed. Over the tiles lies a

@@ -26,6 +26,41 @@ TrianglePack pack_of(std::span<const BuildItem> leaf, std::span<const Vec3f> ver
   return pack;
 }
 
+Samples middles_of(const TrianglePack& pack) {
+  Samples middles{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    for (unsigned lane = 0; lane < width; ++lane) {
+      const auto corner = [&](std::size_t i) { return double{pack.corners[i][axis][lane]}; };
+      middles.rows[axis][lane] = static_cast<float>((corner(0) + corner(1) + corner(2)) * (1.0 / 3));
+    }
+  }
+  return middles;
+}
+
+// Children come after their parents. A slot with no child repeats the first.
+std::vector<Samples> samples_of(const MeshData& mesh) {
+  std::vector<Samples> samples(mesh.nodes.size());
+  for (std::size_t index = samples.size(); index-- > 0;) {
+    const Node& node = mesh.nodes[index];
+    for (unsigned slot = 0; slot < width; ++slot) {
+      const unsigned source = node.children[slot] == no_ref ? 0 : slot;
+      const Ref child = node.children[source];
+      const Samples below = (child & leaf_bit) != 0 ? middles_of(mesh.packs[MeshData::pack_of(child)]) : samples[child];
+      const glm::vec3 middle = node.box(source).centre();
+      Row distances{};
+      for (unsigned lane = 0; lane < width; ++lane) {
+        const glm::vec3 way = glm::vec3(below.rows[0][lane], below.rows[1][lane], below.rows[2][lane]) - middle;
+        distances[lane] = glm::dot(way, way);
+      }
+      const auto nearest = static_cast<std::size_t>(std::ranges::min_element(distances) - distances.begin());
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        samples[index].rows[axis][slot] = below.rows[axis][nearest];
+      }
+    }
+  }
+  return samples;
+}
+
 float median_leaf_size(std::span<const Node> nodes) {
   std::vector<float> sizes;
   for (const Node& node : nodes) {
@@ -85,6 +120,7 @@ Result<TriangleMesh> TriangleMesh::make(std::span<const Vec3f> vertices, std::sp
   for (const auto& leaf : leaves) {
     mesh->packs.push_back(pack_of(leaf, vertices, triangles));
   }
+  mesh->samples = samples_of(*mesh);
   mesh->leaf_size = median_leaf_size(mesh->nodes);
   return TriangleMesh(std::move(mesh));
 }

@@ -71,9 +71,9 @@ HWY_FLATTEN void box_surface(const SurfaceData& surface, const Path& path, Trian
 HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& solid, double depth,
                                  TriangleVisitor visit) {
   const SolidFrame frame(surface, solid);
-  OverlapProbe probe(frame, depth, true);
+  AnyOverlapProbe probe(frame, solid.form, depth);
   walk(surface, probe, visit);
-  return probe.ended();
+  return probe.ended() || probe.holds_a_sample();
 }
 
 HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid, double depth, const double& limit,

@@ -21,8 +21,8 @@ class OverlapProbe : public BoxProbe {
   HWY_INLINE OverlapProbe(const SolidFrame& frame, double depth, bool any)
       : BoxProbe(frame.path, frame.radius, frame.surface_scale),
         frame_(frame),
-        separator_(frame),
         depth_(static_cast<float>(depth) + frame.blur),
+        separator_(frame),
         any_(any),
         tests_own_axes_(frame.is_large && frame.kind != Kind::sphere) {}
 
@@ -77,6 +77,7 @@ class OverlapProbe : public BoxProbe {
   }
 
   const SolidFrame& frame_;
+  float depth_;
 
  private:
   // Notes the lanes that are sure, and returns whether the others are still worth a test.
@@ -157,10 +158,40 @@ class OverlapProbe : public BoxProbe {
   }
 
   Separator<V, false> separator_;
-  float depth_;
   bool any_;
   bool tests_own_axes_;  // Of nodes.
   mutable unsigned sure_ = 0;
+};
+
+// Looks for any one triangle in the solid. On a fine mesh, a node's sample is most often found there before a leaf is
+// reached.
+class AnyOverlapProbe : public OverlapProbe {
+ public:
+  HWY_INLINE AnyOverlapProbe(const SolidFrame& frame, const Form& form, double depth)
+      : OverlapProbe(frame, depth, true) {
+    // A box with rounded edges that the solid holds.
+    const bool is_box = form.kind == Kind::box;
+    const float radius = is_box ? 2 * depth_ : static_cast<float>(form.inner_radius());
+    core_ = is_box ? frame.half - radius : Quad{0, form.kind == Kind::hull ? 0 : frame.half[1] - radius, 0, 0};
+    // The last term is for squares that underflow.
+    near2_ = (radius - depth_) * std::abs(radius - depth_) - 1e-30F;
+  }
+
+  HWY_INLINE void sample(const Samples& samples) const {
+    for (unsigned first = 0; first < width; first += step) {
+      const Vectors point = in_memory(frame_).mapped(
+          Vectors{load(samples.rows[0], first), load(samples.rows[1], first), load(samples.rows[2], first)});
+      const Vectors way = outside(abs(point) - all(in_memory(core_)), all(Quad{}));
+      nearest2_ = hn::Min(nearest2_, dot(way, way));
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE bool holds_a_sample() const { return !hn::AllFalse(tag, nearest2_ < all(near2_)); }
+
+ private:
+  Quad core_;
+  float near2_;
+  mutable Floats nearest2_ = all(far_away);
 };
 
 // The triangles that a solid may overlap, those nearest to its centre first.

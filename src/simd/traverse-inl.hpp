@@ -56,6 +56,11 @@ HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   tree.plant(probe, nodes);
   for (;; patience = probe.patience()) {
     descend(tree, probe, floor, nodes, leaves);
+    if constexpr (requires { probe.holds_a_sample(); }) {
+      if (probe.holds_a_sample()) {
+        return false;
+      }
+    }
     bool goes_on = nodes.size() - floor - 1 < std::min(Tree::breadth, Probe::breadth) && floor < crowded;
     if (leaves.size() > (goes_on ? patience : 0)) {
       if (!visit(leaves)) {

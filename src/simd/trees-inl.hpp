@@ -58,7 +58,8 @@ class MeshTree {
  public:
   static constexpr unsigned breadth = 16;
 
-  explicit MeshTree(const MeshData& mesh) : nodes_(mesh.nodes.data()), packs_(mesh.packs.data()) {}
+  explicit MeshTree(const MeshData& mesh)
+      : nodes_(mesh.nodes.data()), samples_(mesh.samples.data()), packs_(mesh.packs.data()) {}
 
   template <class Probe, class Nodes>
   static HWY_INLINE void plant(const Probe& /*probe*/, Nodes& nodes) {
@@ -67,6 +68,9 @@ class MeshTree {
 
   template <class Probe>
   HWY_INLINE void test(Ref ref, const Probe& probe, Findings& found) const {
+    if constexpr (requires { probe.holds_a_sample(); }) {
+      probe.sample(samples_[ref]);
+    }
     const Node& node = nodes_[ref];
     found.fill<Probe::ranks>([&](unsigned first) SONDE_IN_PLACE { return probe.boxes(NodeBoxes{node}, first); },
                              [&](unsigned first) HWY_ATTR { return load(node.children, first); });
@@ -75,11 +79,12 @@ class MeshTree {
   [[nodiscard]] HWY_INLINE Leaf leaf(Ref ref, std::size_t /*slot*/) const {
     alignas(64) static constexpr std::array<std::int32_t, 2 * std::size_t{width}> window{-1, -1, -1, -1,
                                                                                          -1, -1, -1, -1};
-    return {&packs_[(ref & ~leaf_bit) / width], &window[~ref % width]};
+    return {&packs_[MeshData::pack_of(ref)], &window[~ref % width]};
   }
 
  private:
   const Node* nodes_;
+  const Samples* samples_;
   const TrianglePack* packs_;
 };
 
