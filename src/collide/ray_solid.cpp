@@ -32,30 +32,41 @@ Passage confined(Passage passage, double from, double to) {
   return passage;
 }
 
+// The last of up to three crossings, by some measure. The pick is by arithmetic, since a branch on it could not be
+// predicted.
+class Latest {
+ public:
+  explicit Latest(const Crossing& none) { crossings_[0] = none; }
+
+  void offer(const Crossing& crossing, double measure) {
+    crossings_[++count_] = crossing;
+    best_ = std::max(best_, count_ * static_cast<std::size_t>(measure > measure_));
+    measure_ = std::max(measure_, measure);
+  }
+
+  [[nodiscard]] const Crossing& crossing() const { return crossings_[best_]; }
+  [[nodiscard]] double measure() const { return measure_; }
+
+ private:
+  std::array<Crossing, 4> crossings_;
+  std::size_t count_ = 0;
+  std::size_t best_ = 0;
+  double measure_ = -unlimited;
+};
+
 // Cuts a line down by one boundary after another.
 class Clipper {
  public:
   // With `lead`, the time by which the grown boundary comes earlier on the way in. At an edge that favours the face
   // which most opposes the line.
-  void enter(const Crossing& crossing, double lead) {
-    if (crossing.time - lead > from_) {
-      from_ = crossing.time - lead;
-      passage_.enter = crossing;
-    }
-  }
+  void enter(const Crossing& crossing, double lead) { enter_.offer(crossing, crossing.time - lead); }
+  void leave(const Crossing& crossing, double lead) { leave_.offer(crossing, -(crossing.time + lead)); }
 
-  void leave(const Crossing& crossing, double lead) {
-    if (crossing.time + lead < to_) {
-      to_ = crossing.time + lead;
-      passage_.leave = crossing;
-    }
-  }
-
-  void slab(const Line& line, int axis, double low, double high) {
+  [[gnu::always_inline]] void slab(const Line& line, int axis, double low, double high) {
     const double speed = line.direction[axis];
     const double position = line.origin[axis];
     if (std::abs(speed) <= noise_share) {
-      to_ = position < low - line.slack || position > high + line.slack ? -unlimited : to_;
+      missed_ = missed_ || position < low - line.slack || position > high + line.slack;
       return;
     }
     dvec3 forward(0);
@@ -68,13 +79,18 @@ class Clipper {
   }
 
   [[nodiscard]] std::optional<Passage> result() const {
-    return from_ <= to_ && to_ > -unlimited ? std::optional(confined(passage_, from_, to_)) : std::nullopt;
+    const double from = enter_.measure();
+    const double to = -leave_.measure();
+    if (missed_ || from > to) {
+      return std::nullopt;
+    }
+    return confined({enter_.crossing(), leave_.crossing()}, from, to);
   }
 
  private:
-  Passage passage_;
-  double from_ = -unlimited;
-  double to_ = unlimited;
+  Latest enter_{Passage().enter};
+  Latest leave_{Passage().leave};
+  bool missed_ = false;
 };
 
 // Measured from the nearest approach, which keeps it exact from far away. The direction need not be a unit.
