@@ -89,6 +89,8 @@ inline constexpr double contact_share = 1e-10;
 
 // The gap between two shapes or, if they overlap, the least translation that parts them.
 Contact separation(const Convex& query, const Convex& target);
+// The same by the searches that take every pair, against which the quicker ways are tested.
+Contact general_separation(const Convex& query, const Convex& target);
 
 // Whether they overlap by more than `tolerance`.
 bool overlaps(const Convex& query, const Convex& target, double tolerance);

@@ -1,4 +1,5 @@
 // The distance between convex shapes (Gilbert, Johnson and Keerthi 1988).
+#include "collide/separating_axes.hpp"
 #include "collide/simplex.hpp"
 #include "collide/triangle_pairs.hpp"
 
@@ -226,7 +227,10 @@ bool is_plainly_deeper(const Simplex& simplex, double reach) {
 }
 
 std::optional<Contact> in_closed_form(const Convex& query, const Convex& target, double least) {
-  return target.kind == Kind::triangle ? quick_separation(query, target.axes, least) : std::nullopt;
+  if (target.kind == Kind::triangle && query.kind != Kind::hull) {
+    return quick_separation(query, target.axes, least);
+  }
+  return separation_by_axes(query, target, least);
 }
 
 Contact with_radii(const Contact& cores, const Difference& difference) {
@@ -241,9 +245,11 @@ std::optional<dvec3> parting_normal(const Difference& difference) {
 }
 
 Contact separation(const Convex& query, const Convex& target) {
-  if (const std::optional<Contact> quick = in_closed_form(query, target, -unlimited)) {
-    return *quick;
-  }
+  const std::optional<Contact> quick = in_closed_form(query, target, -unlimited);
+  return quick ? *quick : general_separation(query, target);
+}
+
+Contact general_separation(const Convex& query, const Convex& target) {
   const Difference difference{query, target};
   Approach approach(difference);
   const bool meet = approach.run(0, 1e100) == Approach::End::contact;

@@ -40,6 +40,12 @@ dvec3 sliver_normal(const dvec3& a, const dvec3& b, const dvec3& c);
   return {share(1, 2), share(2, 0), share(0, 1)};
 }
 
+inline double extent(const dmat3& corners) {
+  return largest(glm::max(glm::max(absolute(corners[0]), absolute(corners[1])), absolute(corners[2])));
+}
+
+inline dmat3 seen_from(const dvec3& origin, const dmat3& corners) { return corners - dmat3(origin, origin, origin); }
+
 inline double cross(const dvec2& a, const dvec2& b) { return a.x * b.y - a.y * b.x; }
 
 // Twice the areas of the triangles that the point at `around` makes with each edge, in the xy plane.

@@ -5,12 +5,6 @@
 namespace sonde::detail {
 namespace {
 
-double extent(const dmat3& corners) {
-  return largest(glm::max(glm::max(absolute(corners[0]), absolute(corners[1])), absolute(corners[2])));
-}
-
-dmat3 seen_from(const dvec3& origin, const dmat3& corners) { return corners - dmat3(origin, origin, origin); }
-
 // A triangle in a box's frame.
 class BoxPair {
  public:
@@ -86,92 +80,6 @@ class BoxPair {
   dmat3 corners_;
 };
 
-// A triangle in the coordinates of a hull that is scaled alike on every axis.
-class HullPair {
- public:
-  HullPair(const Convex& shape, const dmat3& corners)
-      : shape_(shape),
-        hull_(*shape.hull),
-        world_(corners),
-        scale_(glm::length(shape.axes[0])),
-        corners_(glm::transpose(shape.axes) * seen_from(shape.centre, corners) * (1 / squared(shape.axes[0]))) {}
-
-  static bool takes(const Convex& shape) {
-    if (shape.kind != Kind::hull || shape.radius > 0 || shape.hull->edges.empty()) {
-      return false;
-    }
-    const dvec3 scales2(squared(shape.axes[0]), squared(shape.axes[1]), squared(shape.axes[2]));
-    return largest(scales2) <= smallest(scales2) * (1 + 1e-14);
-  }
-
-  [[nodiscard]] std::optional<Contact> separation(double least) const {
-    const HullAxis axis = kernels().hull_triangle_gap(hull_, corners_);
-    if (axis.gap * scale_ < least) {
-      return Contact{axis.gap * scale_};
-    }
-    const auto [outward, weights] = axis.of == HullAxis::Of::triangle ? across_triangle(axis)
-                                    : axis.of == HullAxis::Of::face   ? across_face(axis)
-                                                                      : across_edge(axis);
-    // Where faces or edges lie flat on each other, the point may be no point of the hull once that has moved.
-    const double slack = 1e-13 * (extent(corners_) + hull_.radius);
-    const Chord chord = kernels().hull_chord(hull_, corners_ * weights - outward * axis.gap, outward, slack);
-    if (chord.enter <= 0 && chord.leave >= 0) {
-      return Contact{axis.gap * scale_, unit(shape_.axes * -outward), world_ * weights};
-    }
-    return std::nullopt;
-  }
-
- private:
-  struct Facing {
-    dvec3 outward;  // From the hull; unit.
-    dvec3 weights;  // Of the triangle's corners, at its point that faces the hull.
-  };
-
-  [[nodiscard]] Facing across_triangle(const HullAxis& axis) const {
-    const dvec3 outward = unit(face_normal(corners_[0], corners_[1], corners_[2])) * (axis.number == 0 ? -1.0 : 1.0);
-    const dvec3 shares = corner_shares(corners_, outward, hull_.point(kernels().hull_support(hull_, outward)));
-    return {outward, shares / (shares.x + shares.y + shares.z)};
-  }
-
-  [[nodiscard]] Facing across_face(const HullAxis& axis) const {
-    const dvec3 outward = hull_.normal(axis.number);
-    return {outward, dmat3(1)[farthest_corner(corners_, -outward)]};
-  }
-
-  // Of the triangle's sides, the one across which the gap is widest.
-  [[nodiscard]] Facing across_edge(const HullAxis& axis) const {
-    const auto& [left, right] = hull_.edges[axis.number / width].faces;
-    const std::size_t lane = axis.number % width;
-    const dvec3 over_left = left.vector(lane) * corners_ - left.rows[3][lane];
-    const dvec3 over_right = right.vector(lane) * corners_ - right.rows[3][lane];
-    Facing best{left.vector(lane), {1, 0, 0}};
-    double widest = -unlimited;
-    for (int from = 0; from < 3; ++from) {
-      const int to = (from + 1) % 3;
-      const dvec2 rise(over_left[to] - over_left[from], over_right[to] - over_right[from]);
-      if (rise.x * rise.y >= -1e-200) {
-        continue;
-      }
-      const dvec3 blend = left.vector(lane) * std::abs(rise.y) + right.vector(lane) * std::abs(rise.x);
-      const dvec3 heights = over_left * std::abs(rise.y) + over_right * std::abs(rise.x);
-      if (const double gap = std::min({heights.x, heights.y, heights.z}) / glm::length(blend); gap > widest) {
-        widest = gap;
-        best = {unit(blend), dvec3(0)};
-        const double lead = glm::dot(left.vector(lane) - right.vector(lane), best.outward) * gap;
-        best.weights[to] = std::clamp((lead - over_left[from] + over_right[from]) / (rise.x - rise.y), 0.0, 1.0);
-        best.weights[from] = 1 - best.weights[to];
-      }
-    }
-    return best;
-  }
-
-  const Convex& shape_;
-  const HullData& hull_;
-  const dmat3& world_;
-  double scale_;
-  dmat3 corners_;
-};
-
 std::optional<Contact> first_contact_of_round(const Convex& query, const dmat3& world, const Heading& heading,
                                               double tolerance) {
   const dmat3 corners = heading.local(seen_from(query.centre, world));
@@ -228,9 +136,6 @@ std::optional<Contact> quick_separation(const Convex& query, const dmat3& corner
   if (is_plain_box(query)) {
     const BoxPair pair(query, corners);
     return pair.is_thicker_than(1e-30) ? pair.separation(least) : std::nullopt;
-  }
-  if (HullPair::takes(query)) {
-    return HullPair(query, corners).separation(least);
   }
   if (query.kind == Kind::capsule) {
     return separation_of_capsule(query, corners);

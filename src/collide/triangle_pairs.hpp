@@ -1,4 +1,4 @@
-// Closed forms for a box, sphere, capsule or small hull against a triangle. Each answers only what it can prove, and
+// Closed forms for a box, sphere or capsule against a triangle. Each answers only what it can prove, and
 // leaves flat contacts, grazes and other pairs to the general searches.
 #pragma once
 

@@ -25,6 +25,7 @@ sonde_add_library(
   ../collide/push_out.cpp
   ../collide/ray_solid.cpp
   ../collide/ray_surface.cpp
+  ../collide/separating_axes.cpp
   ../collide/solid.cpp
   ../collide/surface.cpp
   ../collide/surface_depth.cpp

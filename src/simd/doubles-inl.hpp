@@ -86,7 +86,7 @@ HWY_INLINE PartVectors corners_from(const dmat3& corners, int start, std::size_t
                 choose(is_part(first, 2), each(corners[(start + 2) % 3]), each(corners[start])));
 }
 
-// Room for a vector from each lane of four rounds.
+// Room for a vector from each lane of five rounds.
 class PartShelf {
  public:
   HWY_INLINE void put(std::size_t index, const PartVectors& v) {
@@ -97,7 +97,7 @@ class PartShelf {
   HWY_INLINE dvec3 operator[](std::size_t index) const { return {rows_[0][index], rows_[1][index], rows_[2][index]}; }
 
  private:
-  alignas(32) std::array<std::array<double, 16>, 3> rows_;
+  alignas(32) std::array<std::array<double, 20>, 3> rows_;
 };
 
 }  // namespace sonde::detail::HWY_NAMESPACE

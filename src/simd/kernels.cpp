@@ -5,10 +5,10 @@
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "simd/box_triangle-inl.hpp"
+#include "simd/box_axes-inl.hpp"
 #include "simd/field_slab-inl.hpp"
 #include "simd/hull-inl.hpp"
-#include "simd/hull_triangle-inl.hpp"
+#include "simd/hull_axes-inl.hpp"
 #include "simd/overlap_probe-inl.hpp"
 #include "simd/polytope_cast-inl.hpp"
 #include "simd/round_triangle-inl.hpp"
@@ -88,8 +88,9 @@ const Kernels* table() {
                                    cast_surface,         near_surface,      overlap_surface,
                                    sunk_surface,         overlap_forest,    box_surface,
                                    field_slab,           hull_support,      hull_chord,
-                                   box_triangle_gap,     box_triangle_cast, round_triangle_cast,
-                                   segment_triangle_gap, hull_triangle_gap, polytope_cast};
+                                   box_gap<dmat3>,       box_triangle_cast, round_triangle_cast,
+                                   segment_triangle_gap, hull_triangle_gap, box_gap<TurnedBox>,
+                                   hull_box_gap,         polytope_cast};
   return &kernels;
 }
 

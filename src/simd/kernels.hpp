@@ -70,12 +70,12 @@ struct Slab {
   double high;
 };
 
-// One of the axes between a box and a triangle.
+// One of the axes between a box and a triangle or another box.
 struct BoxAxis {
   double distance = 0;
   dvec3 normal{0};  // Toward the box, of any length.
-  // 0 is the triangle's normal, and 1 to 3 are the box's axes.
-  // 4 * (1 + i) + j is across the box's axis i and the edge from corner j.
+  // 1 to 3 are the box's axes. 0, and those from 16, are normals of the other shape.
+  // 4 * (1 + i) + j is across the box's axis i and the other's axis j, or its edge from corner j.
   std::size_t number = 0;
 };
 
@@ -85,13 +85,20 @@ struct BoxCast {
   bool sinks;      // and true if it is sure to.
 };
 
-// The axis between a hull and a triangle with the widest gap, or the least depth.
-struct HullAxis {
-  enum class Of : std::uint8_t { triangle, face, edge };
+struct TurnedBox {
+  dvec3 centre;
+  dmat3 axes;  // As long as its half extents.
+};
 
-  double gap = 0;
-  Of of = Of::triangle;
-  std::size_t number = 0;  // Of the hull's plane or edge. For the triangle, 0 if the hull is pushed to its front.
+// The axis with the widest gap, or the least depth, between a polytope and another in its frame.
+struct Parting {
+  enum class Of : std::uint8_t { own_face, other_face, edges };
+
+  double gap;
+  dvec3 outward;  // Toward the other, of any length.
+  Of of;
+  dvec3 own_edge{0};
+  dvec3 other_edge{0};
 };
 
 // Where a sphere or capsule that moves along z first meets a triangle, but for rounding.
@@ -173,7 +180,10 @@ struct Kernels {
   BoxCast (*box_triangle_cast)(const dvec3& half, const dmat3&, const dvec3& direction, double depth);
   RoundCast (*round_triangle_cast)(const dvec3& half_axis, double radius, const dmat3&);
   SegmentGap (*segment_triangle_gap)(const dvec3& half_axis, const dmat3&);
-  HullAxis (*hull_triangle_gap)(const HullData&, const dmat3&);
+  Parting (*hull_triangle_gap)(const HullData&, const dmat3&);
+  // With a box in the triangle's place.
+  BoxAxis (*box_box_gap)(const dvec3& half, const TurnedBox&);
+  Parting (*hull_box_gap)(const HullData&, const TurnedBox&);
 
   // Of the z axis into the sum of two sets and `shift`. `none` proves that it keeps `clearance` from that up to
   // `limit`. Nothing lies in front of a `face`, but for rounding.

@@ -3,6 +3,7 @@
 
 #include "collide/pair.hpp"
 #include "collide/polytope_pairs.hpp"
+#include "collide/separating_axes.hpp"
 #include "collide/triangle_pairs.hpp"
 #include "properties/property.hpp"
 #include "support/shapes.hpp"
@@ -56,14 +57,18 @@ class Approach {
   }
 
   [[nodiscard]] bool check_polytopes() const {
-    const Convex shape = solid_ ? target() : Convex::triangle(corners_);
-    return check_first_contact(first_contact_of_polytopes(query_, shape, heading_, tolerance_, limit_), limit_);
+    return check_first_contact(first_contact_of_polytopes(query_, quick_target(), heading_, tolerance_, limit_),
+                               limit_);
   }
 
   [[nodiscard]] bool check_separation() const {
-    const std::optional<Contact> quick = quick_separation(query_, corners_);
-    const std::optional<Contact> rough = quick_separation(query_, corners_, unlimited);
-    const double gap = separation(query_, target()).distance;
+    const auto measure = [&](double least) {
+      return solid_ || query_.kind == detail::Kind::hull ? separation_by_axes(query_, quick_target(), least)
+                                                         : quick_separation(query_, corners_, least);
+    };
+    const std::optional<Contact> quick = measure(-unlimited);
+    const std::optional<Contact> rough = measure(unlimited);
+    const double gap = general_separation(query_, target()).distance;
     if (rough) {
       require(std::abs(std::min(rough->distance, 0.0) - std::min(gap, 0.0)) <= error(), "the wrong depth");
     }
@@ -76,6 +81,7 @@ class Approach {
 
  private:
   [[nodiscard]] double error() const { return 1e-11 * size_; }
+  [[nodiscard]] Convex quick_target() const { return solid_ ? target() : Convex::triangle(corners_); }
   [[nodiscard]] Convex target() const {
     return solid_ ? convex_of(*solid_, dvec3(0))
                   : Convex::of({dvec3(1), &hull_.data(), detail::Kind::hull}, dmat3(1), dvec3(0));
@@ -167,6 +173,12 @@ TEST(TrianglePairs, AreAsFarApartAsTheGeneralSearchFinds) {
   EXPECT_GT(share_answered(Kind::box, &Approach::check_separation), 0.4);
   // So are a hull and a triangle, and many hulls are flat or stretched.
   EXPECT_GT(share_answered(Kind::hull, &Approach::check_separation), 0.2);
+}
+
+TEST(Polytopes, AreAsFarApartAsTheGeneralSearchFinds) {
+  EXPECT_GT(share_answered(Kind::box, &Approach::check_separation, Kind::box), 0.4);
+  EXPECT_GT(share_answered(Kind::box, &Approach::check_separation, Kind::hull), 0.2);
+  EXPECT_GT(share_answered(Kind::hull, &Approach::check_separation, Kind::box), 0.2);
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
-// The thirteen axes that can part a box about the origin from a triangle.
-#if defined(SONDE_SIMD_BOX_TRIANGLE) == defined(HWY_TARGET_TOGGLE)
-#ifdef SONDE_SIMD_BOX_TRIANGLE
-#undef SONDE_SIMD_BOX_TRIANGLE
+// The axes that can part a box about the origin from a triangle or another box.
+#if defined(SONDE_SIMD_BOX_AXES) == defined(HWY_TARGET_TOGGLE)
+#ifdef SONDE_SIMD_BOX_AXES
+#undef SONDE_SIMD_BOX_AXES
 #else
-#define SONDE_SIMD_BOX_TRIANGLE
+#define SONDE_SIMD_BOX_AXES
 #endif
 
 #include "simd/doubles-inl.hpp"
@@ -11,28 +11,51 @@
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
+// What the axes need of a triangle and of a box: their edges, the normal of a first face, and their shadows.
+
+HWY_INLINE PartVectors edges_from(const dmat3& corners, std::size_t first) {
+  return corners_from(corners, 1, first) - corners_from(corners, 0, first);
+}
+HWY_INLINE PartVectors edges_from(const TurnedBox& box, std::size_t first) { return corners_from(box.axes, 0, first); }
+
+HWY_INLINE PartVectors first_normal(const dmat3& corners) {
+  return cross(each(corners[1]) - each(corners[0]), each(corners[2]) - each(corners[0]));
+}
+HWY_INLINE PartVectors first_normal(const TurnedBox& box) { return each(box.axes[0]); }
+
+template <class Along>
+HWY_INLINE std::array<Parts, 2> shadow(const dmat3& corners, const PartVectors& axis, const Along& along) {
+  const Parts a = along(axis, each(corners[0]));
+  const Parts b = along(axis, each(corners[1]));
+  const Parts c = along(axis, each(corners[2]));
+  return {hn::Min(hn::Min(a, b), c), hn::Max(hn::Max(a, b), c)};
+}
+template <class Along>
+HWY_INLINE std::array<Parts, 2> shadow(const TurnedBox& box, const PartVectors& axis, const Along& along) {
+  const auto reach = [&](int i) HWY_ATTR { return hn::Abs(along(axis, each(box.axes[i]))); };
+  const Parts middle = along(axis, each(box.centre));
+  const Parts half = reach(0) + reach(1) + reach(2);
+  return {middle - half, middle + half};
+}
+
 // Offers each axis, of any length or none, with its number, a dot product that skips its zeros, and the range along it
 // in which the box's centre makes them overlap.
-template <class Visit>
-HWY_INLINE void each_box_axis(const dvec3& half, const dmat3& corners, const Visit& visit) {
+template <class Other, class Visit>
+HWY_INLINE void each_box_axis(const dvec3& half, const Other& other, const Visit& visit) {
   const auto offer = [&](std::size_t index, const PartVectors& axis, const auto& along) HWY_ATTR {
-    const Parts a = along(axis, each(corners[0]));
-    const Parts b = along(axis, each(corners[1]));
-    const Parts c = along(axis, each(corners[2]));
+    const auto [low, high] = shadow(other, axis, along);
     const Parts reach = along(abs(axis), each(half));
-    visit(index, axis, along, hn::Min(hn::Min(a, b), c) - reach, hn::Max(hn::Max(a, b), c) + reach);
+    visit(index, axis, along, low - reach, high + reach);
   };
+  const auto whole_dot = [](const PartVectors& a, const PartVectors& b) HWY_ATTR { return dot(a, b); };
   const Parts zero = hn::Zero(part_tag);
   for (std::size_t first = 0; first < 4; first += part_step) {
     const auto unit = [&](double part) HWY_ATTR { return hn::IfThenElseZero(is_part(first, part), each(1)); };
-    const PartVectors start = each(corners[0]);
-    const PartVectors normal = cross(each(corners[1]) - start, each(corners[2]) - start);
-    offer(first, choose(is_part(first, 0), normal, {unit(1), unit(2), unit(3)}),
-          [](const PartVectors& a, const PartVectors& b) HWY_ATTR { return dot(a, b); });
+    offer(first, choose(is_part(first, 0), first_normal(other), {unit(1), unit(2), unit(3)}), whole_dot);
   }
   const auto across = [&](std::size_t index, Parts PartVectors::* u, Parts PartVectors::* v) HWY_ATTR {
     for (std::size_t first = 0; first < 4; first += part_step) {
-      const PartVectors edge = corners_from(corners, 1, first) - corners_from(corners, 0, first);
+      const PartVectors edge = edges_from(other, first);
       PartVectors axis{zero, zero, zero};
       axis.*u = edge.*v;
       axis.*v = zero - edge.*u;
@@ -43,9 +66,13 @@ HWY_INLINE void each_box_axis(const dvec3& half, const dmat3& corners, const Vis
   across(4, &PartVectors::y, &PartVectors::z);
   across(8, &PartVectors::z, &PartVectors::x);
   across(12, &PartVectors::x, &PartVectors::y);
+  for (std::size_t first = 0; first < 4 && std::is_same_v<Other, TurnedBox>; first += part_step) {
+    offer(16 + first, edges_from(other, first), whole_dot);
+  }
 }
 
-HWY_FLATTEN inline BoxAxis box_triangle_gap(const dvec3& half, const dmat3& corners) {
+template <class Other>
+HWY_FLATTEN BoxAxis box_gap(const dvec3& half, const Other& other) {
   Greatest<PartTag> widest;
   PartShelf normals;
   const auto take = [&](std::size_t index, const PartVectors& axis, const auto& along, Parts low, Parts high) HWY_ATTR {
@@ -55,7 +82,7 @@ HWY_FLATTEN inline BoxAxis box_triangle_gap(const dvec3& half, const dmat3& corn
     widest.offer(hn::IfThenElse(length > each(1e-100), gap, each(-unlimited)), indices_from(part_tag, index));
     normals.put(index, axis * hn::IfThenElse(low + high > hn::Zero(part_tag), each(-1), each(1)));
   };
-  each_box_axis(half, corners, take);
+  each_box_axis(half, other, take);
   BoxAxis found;
   found.number = widest.index(found.distance);
   found.normal = normals[found.number];
