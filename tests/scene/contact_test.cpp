@@ -23,6 +23,18 @@ TEST(Touching, IsNotOverlapping) {
   });
 }
 
+// There a mesh's tree has a sample point, which may settle an overlap.
+TEST(Touching, IsNotOverlappingAtTheMiddleOfATriangle) {
+  Scene scene;
+  put(scene, mesh_of({{-1, 0, -1}, {0, 0, 2}, {1, 0, -1}}, {{0, 1, 2}}));
+  for (const Geometry& shape : query_shapes()) {
+    for (const Vec3& side : {up, down}) {
+      EXPECT_FALSE(scene.overlap_any({shape, {side * (0.5 - 5e-6)}})) << shape.index();
+      EXPECT_TRUE(scene.overlap_any({shape, {side * (0.5 - 5e-5)}})) << shape.index();
+    }
+  }
+}
+
 TEST(Touching, BlocksOnlyMotionIntoTheSurface) {
   for_each_pair([](const Scene& scene, const Geometry& shape) {
     for (const Vec3& free : {up, right, Vec3{-1, 0, 3}, Vec3{1, 0.001, 0}}) {
