@@ -79,10 +79,14 @@ struct Convex {
 struct Contact {
   double distance = 0;  // For a cast, how far it went; otherwise the gap, or minus the depth.
   dvec3 normal{0, 1, 0};
-  dvec3 point{0};  // On the target.
+  dvec3 point{0};    // On the target.
+  double depth = 0;  // For a cast, how deep its line is known to go.
 };
 
 inline constexpr Contact no_contact{.distance = unlimited};
+
+// Over how deep a shape that starts touching can be, if it has gone `distance` along the surface but for rounding.
+inline double sliding_depth(double distance, double tolerance) { return 3 * tolerance + parallel * distance; }
 
 // A gap below this share of the shapes' size may be taken for none, since its direction is mostly rounding.
 inline constexpr double contact_share = 1e-10;

@@ -63,7 +63,8 @@ std::optional<Contact> first_contact_of_polytopes(const Convex& query, const Con
     return of_target[i / width].vector(i % width);
   };
   return Contact{time, heading.world(unit(normal)),
-                 target.centre + target.axes * (dmat3(point(0), point(1), point(2)) * weights)};
+                 target.centre + target.axes * (dmat3(point(0), point(1), point(2)) * weights),
+                 smallest(shares) / std::sqrt(largest(lengths2))};
 }
 
 }  // namespace sonde::detail

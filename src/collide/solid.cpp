@@ -1,15 +1,18 @@
 #include "collide/solid.hpp"
 
+#include "collide/sliding.hpp"
+
 namespace sonde::detail {
 namespace {
 
 Meeting hit_at(const Contact& contact) {
-  return {Meeting::Type::hit, {tidy(contact.distance), contact.normal, contact.point}};
+  return {Meeting::Type::hit, {tidy(contact.distance), contact.normal, contact.point, contact.depth}};
 }
 
 // For a start within the tolerance of contact.
 Meeting from_touching(const Contact& start, const dvec3& direction) {
-  return glm::dot(start.normal, direction) < -parallel ? hit_at({0, start.normal, start.point}) : Meeting{};
+  return glm::dot(start.normal, direction) < -parallel ? hit_at({0, start.normal, start.point, start.depth})
+                                                       : Meeting{};
 }
 
 Meeting meet_plane(const Convex& query, const Target& plane, const dvec3& direction, double tolerance) {
@@ -23,38 +26,6 @@ Meeting meet_plane(const Convex& query, const Target& plane, const dvec3& direct
   }
   const double time = start.distance / speed;
   return hit_at({time, start.normal, start.point + start.normal * start.distance + direction * time});
-}
-
-bool slides_on_a_face(const Convex& query, const Target& solid, const dvec3& direction, double tolerance) {
-  const Form& form = solid.form;
-  if (form.is_rounded() || form.kind == Kind::plane) {
-    return false;
-  }
-  const auto slides = [&](const dvec3& point, const dvec3& normal) {
-    return slides_on(query, direction, solid.offset + solid.rotation * point, solid.rotation * normal, tolerance);
-  };
-  const dvec3 motion = direction * solid.rotation;
-  if (form.kind == Kind::hull) {
-    const HullData& hull = form.hull();
-    const dvec3 inverse = 1.0 / form.size;
-    const dvec3 unscaled = motion * inverse;
-    const double slow = 2 * parallel * largest(inverse);
-    for (std::size_t i = 0; i < hull.rough_planes.size(); ++i) {
-      if (std::abs(glm::dot(hull.normal(i), unscaled)) <= slow &&
-          slides(hull.normal(i) * hull.offset(i) * form.size, unit(hull.normal(i) * inverse))) {
-        return true;
-      }
-    }
-    return false;
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(motion[axis]) <= 2 * parallel && (form.kind == Kind::box || axis == 1)) {
-      if (const dvec3 normal = dmat3(motion[axis] < 0 ? 1 : -1)[axis]; slides(normal * form.size[axis], normal)) {
-        return true;
-      }
-    }
-  }
-  return false;
 }
 
 // Picks, of the faces that hold a point, the one that most opposes a motion. A face that is itself the contact wins
@@ -206,7 +177,7 @@ Meeting meet(const Convex& query, const Convex& target, const Heading& heading, 
   if (start->distance > tolerance) {
     return first->distance > 0 ? hit_at(*first) : Meeting{};
   }
-  return from_touching(*start, heading.direction);
+  return from_touching({start->distance, start->normal, start->point, first->depth}, heading.direction);
 }
 
 Contact separation(const Convex& query, const Target& solid) {
@@ -237,8 +208,12 @@ void cast_at_solid(const SolidQuery& query, const Target& solid, const Search& s
                                search.wants_details() && !search.flags.ignore_initial_overlap);
   const bool sunk = meeting.type == Meeting::Type::overlap;
   if (meeting.type == Meeting::Type::miss ||
-      (sunk ? search.flags.ignore_initial_overlap
-            : meeting.contact.distance > search.limit || slides_on_a_face(query.convex, solid, direction, tolerance))) {
+      (sunk ? search.flags.ignore_initial_overlap : meeting.contact.distance > search.limit)) {
+    return;
+  }
+  const double radius = query.convex.radius + (solid.form.is_rounded() ? solid.form.size.x : 0);
+  if (!sunk && is_glancing(meeting.contact, direction, radius, tolerance) &&
+      slides_over(query.convex, solid, direction, tolerance)) {
     return;
   }
   if (!search.wants_details()) {

@@ -16,14 +16,6 @@ struct Meeting {
 Meeting meet(const Convex& query, const Convex& target, const Heading& heading, double tolerance, double limit,
              bool measure = false);
 
-// Whether a shape starts on a plane, given by a point and its unit normal, and moves into it by rounding alone. It then
-// passes all that lies behind the plane, however far off: that may be the next piece of the floor that it rests on.
-inline bool slides_on(const Convex& query, const dvec3& direction, const dvec3& point, const dvec3& normal,
-                      double tolerance) {
-  const double speed = -glm::dot(normal, direction);
-  return speed <= parallel && speed > 0 && std::abs(query.reach(point, -normal)) <= tolerance;
-}
-
 // As for two convex shapes, but the target may be a plane.
 Contact separation(const Convex& query, const Target& solid);
 bool overlaps(const Convex& query, const Target& solid, double tolerance);

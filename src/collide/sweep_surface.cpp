@@ -1,4 +1,5 @@
 // Moving solids against surfaces.
+#include "collide/sliding.hpp"
 #include "collide/thin_shape.hpp"
 
 namespace sonde::detail {
@@ -30,8 +31,9 @@ Meeting meet_facet(const Encounter& encounter, const Convex& query, bool thin, c
       return {};
     }
     const double time = gap / speed;
-    if (const dvec3 point = lowest + heading.direction * time; well_within(facet, point, tolerance / speed)) {
-      return {Meeting::Type::hit, {tidy(time), face, point}};
+    const double margin = std::max(tolerance / speed, sliding_range(time, speed, tolerance));
+    if (const dvec3 point = lowest + heading.direction * time; well_within(facet, point, margin)) {
+      return {Meeting::Type::hit, {tidy(time), face, point, unlimited}};
     }
   } else if (gap >= -tolerance) {
     if (speed <= parallel) {
@@ -99,7 +101,13 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
       offered->add(facet);
     }
     const Meeting meeting = meet_facet(*this, convex, thin, facet, heading, limit);
-    return meeting.type == Meeting::Type::miss || meeting.contact.distance > limit || visit(facet, meeting);
+    if (meeting.type == Meeting::Type::miss || meeting.contact.distance > limit) {
+      return true;
+    }
+    const bool slides = meeting.type == Meeting::Type::hit &&
+                        is_glancing(meeting.contact, heading.direction, convex.radius, tolerance) &&
+                        slides_over(*this, convex, facet, heading.direction, meeting.contact);
+    return slides || visit(facet, meeting);
   });
 }
 

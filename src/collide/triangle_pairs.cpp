@@ -20,14 +20,15 @@ class BoxPair {
 
   [[nodiscard]] std::optional<Contact> first_contact(const dvec3& direction, double tolerance) const {
     const dvec3 motion = direction * rotation_;
-    const BoxCast cast = kernels().box_triangle_cast(half_, corners_, motion, tolerance);
-    if (!cast.sinks) {
+    const double depth = sliding_depth(2 * extent(corners_) + 2 * largest(half_), tolerance);
+    const BoxCast cast = kernels().box_triangle_cast(half_, corners_, motion, {tolerance / 2, depth});
+    if (!cast.sinks || !is_thicker_than(depth)) {
       return cast.may_sink ? std::nullopt : std::optional(no_contact);
     }
     if (cast.axis.distance <= 0) {
-      return Contact{cast.axis.distance, -direction};
+      return Contact{cast.axis.distance, -direction, dvec3(0), depth};
     }
-    return contact(cast.axis, motion * cast.axis.distance);
+    return contact(cast.axis, motion * cast.axis.distance, depth);
   }
 
   [[nodiscard]] std::optional<Contact> separation(double least) const {
@@ -65,11 +66,11 @@ class BoxPair {
   }
 
   // The axis proves that they meet no sooner. A point of both, with the box at `centre`, proves that they do.
-  [[nodiscard]] std::optional<Contact> contact(const BoxAxis& axis, const dvec3& centre) const {
+  [[nodiscard]] std::optional<Contact> contact(const BoxAxis& axis, const dvec3& centre, double depth = 0) const {
     const dvec3 weights = weights_facing(axis, centre);
     const dvec3 past = absolute(corners_ * weights - centre) - half_;
     if (std::max({past.x, past.y, past.z}) <= 1e-14 * (extent(corners_) + largest(half_))) {
-      return Contact{axis.distance, rotation_ * unit(axis.normal), world_ * weights};
+      return Contact{axis.distance, rotation_ * unit(axis.normal), world_ * weights, depth};
     }
     return std::nullopt;
   }

@@ -26,6 +26,7 @@ sonde_add_library(
   ../collide/ray_solid.cpp
   ../collide/ray_surface.cpp
   ../collide/separating_axes.cpp
+  ../collide/sliding.cpp
   ../collide/solid.cpp
   ../collide/surface.cpp
   ../collide/surface_depth.cpp

@@ -90,10 +90,10 @@ HWY_FLATTEN BoxAxis box_gap(const dvec3& half, const Other& other) {
 }
 
 HWY_FLATTEN inline BoxCast box_triangle_cast(const dvec3& half, const dmat3& corners, const dvec3& direction,
-                                             double depth) {
+                                             dvec2 depths) {
   Greatest<PartTag> last;
   PartShelf normals;
-  // When a box that is smaller by half the depth, and one that is smaller by all of it, come and go.
+  // When boxes that are smaller by each of the depths come and go.
   std::array<Parts, 2> enter{each(-unlimited), each(-unlimited)};
   std::array<Parts, 2> leave{each(unlimited), each(unlimited)};
   const auto take = [&](std::size_t index, const PartVectors& axis, const auto& along, Parts low, Parts high) HWY_ATTR {
@@ -103,16 +103,15 @@ HWY_FLATTEN inline BoxCast box_triangle_cast(const dvec3& half, const dmat3& cor
     // An axis of no length must part nothing.
     const Parts from = (low - each(1e-200)) * pace;
     const Parts to = (high + each(1e-200)) * pace;
-    const Parts delay = along(abs(axis), each(dvec3(depth / 2))) * hn::Abs(pace);
-    Parts early = hn::Min(from, to);
-    Parts late = hn::Max(from, to);
+    const Parts delay = along(abs(axis), each(dvec3(1))) * hn::Abs(pace);
+    const Parts early = hn::Min(from, to);
+    const Parts late = hn::Max(from, to);
     last.offer(early, indices_from(part_tag, index));
     normals.put(index, axis * sense);
     for (std::size_t i = 0; i < 2; ++i) {
-      early = early + delay;
-      late = late - delay;
-      enter[i] = hn::Max(enter[i], early);
-      leave[i] = hn::Min(leave[i], late);
+      const Parts lag = delay * each(i == 0 ? depths.x : depths.y);
+      enter[i] = hn::Max(enter[i], early + lag);
+      leave[i] = hn::Min(leave[i], late - lag);
     }
   };
   each_box_axis(half, corners, take);

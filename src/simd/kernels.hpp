@@ -81,8 +81,8 @@ struct BoxAxis {
 
 struct BoxCast {
   BoxAxis axis{};  // The last along which they come to overlap, and when.
-  bool may_sink;   // False if the box is sure not to go as deep as was asked,
-  bool sinks;      // and true if it is sure to.
+  bool may_sink;   // False if the box is sure not to go as deep as the first depth asked,
+  bool sinks;      // and true if it is sure to go as deep as the second.
 };
 
 struct TurnedBox {
@@ -177,7 +177,7 @@ struct Kernels {
   // These are of a solid about the origin and a triangle's corners.
   // The axis with the widest gap, or the least depth.
   BoxAxis (*box_triangle_gap)(const dvec3& half, const dmat3&);
-  BoxCast (*box_triangle_cast)(const dvec3& half, const dmat3&, const dvec3& direction, double depth);
+  BoxCast (*box_triangle_cast)(const dvec3& half, const dmat3&, const dvec3& direction, dvec2 depths);
   RoundCast (*round_triangle_cast)(const dvec3& half_axis, double radius, const dmat3&);
   SegmentGap (*segment_triangle_gap)(const dvec3& half_axis, const dmat3&);
   Parting (*hull_triangle_gap)(const HullData&, const dmat3&);

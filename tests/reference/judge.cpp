@@ -63,9 +63,8 @@ Judge::Judge(const Model& query, const Model& target)
   band_ = 2 * tolerance(query.size, target.size) + accuracy_ + 4 * rounding;
   touching_ = -0.25 * tolerance(query.half_extent, target.half_extent) + solver + rounding;
   tilt_ = (solver > 0 ? 2e-3 : 2e-6) * sizes;
+  is_thin_ = thickness_of(query_->convex) <= (query.hull ? 2 : 1) * band_;
 }
-
-bool Judge::is_thin() const { return thickness_of(query_->convex) <= 2 * band_; }
 
 bool Judge::is_near(const Piece& piece, const Path& path) const {
   const Vec3 between = piece.centre - shift_ - query_->centre;
@@ -89,6 +88,23 @@ const Piece* Judge::piece_of(const Hit& hit) const {
   return found == target_->pieces.end() || hit.triangle.has_value() != target_->surface ? nullptr : &*found;
 }
 
+// Whether the query moves along a face or an edge of `carrier`, above which `piece` does not rise.
+bool Judge::slides_over(const Piece& piece, const Piece& carrier, const Vec3& direction) const {
+  const Convex& query = query_->convex;
+  const auto slides_on = [&](const Vec3& n) {
+    return std::abs(dot(n, direction)) <= grazing && std::abs(gap_along(query, shift_, carrier.convex, n)) <= band_ &&
+           piece.convex.height(n) <= carrier.convex.height(n) + band_;
+  };
+  const auto slides_along = [&](const Edge& edge) {
+    const Vec3 way = edge.along * std::copysign(1.0, dot(edge.along, direction));
+    return length(way - direction) <= grazing && travel(query, shift_, way, piece.convex, band_, horizon) &&
+           !travel(query, shift_, way, piece.convex, -band_, horizon);
+  };
+  return std::ranges::any_of(flat_faces(carrier.convex),
+                             [&](const Vec3& n) { return slides_on(n) || slides_on(-n); }) ||
+         std::ranges::any_of(carrier.convex.edges, slides_along);
+}
+
 // Whether the query, which starts at the gap `start`, cannot get to the path's end without hitting the piece.
 bool Judge::must_stop(const Piece& piece, double start, const Path& path) const {
   const bool touching = start <= band_;
@@ -106,16 +122,10 @@ bool Judge::must_stop(const Piece& piece, double start, const Path& path) const 
   if (is_point_ && !touching && !piece.convex.half_space) {
     return true;
   }
-  // The piece may be the next one of a floor that the query rests on.
-  const auto slides_on = [&](const Vec3& n) {
-    return std::abs(dot(n, path.direction)) <= grazing &&
-           std::abs(gap_along(query_->convex, shift_, piece.convex, n)) <= band_;
-  };
-  if (std::ranges::any_of(flat_faces(piece.convex), [&](const Vec3& n) { return slides_on(n) || slides_on(-n); })) {
-    return false;
-  }
   const auto deep = travel(query_->convex, shift_, path.direction, piece.convex, -2 * band_, horizon);
-  return deep && start + 2 * band_ > grazing * *deep;
+  return deep && start + 2 * band_ > grazing * *deep && std::ranges::none_of(target_->pieces, [&](const Piece& other) {
+           return slides_over(piece, other, path.direction);
+         });
 }
 
 Fault Judge::passed_through(const Path& path, const Filter& filter, const Hit* hit) const {

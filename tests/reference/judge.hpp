@@ -28,7 +28,7 @@ class Judge {
   /// Shapes that are farther apart than this, or deeper, do not count as touching.
   [[nodiscard]] double band() const { return band_; }
   /// Whether the query may be hardly thicker than the tolerance.
-  [[nodiscard]] bool is_thin() const;
+  [[nodiscard]] bool is_thin() const { return is_thin_; }
 
  private:
   struct Path {
@@ -38,6 +38,7 @@ class Judge {
   };
 
   [[nodiscard]] bool is_near(const Piece& piece, const Path& path) const;
+  [[nodiscard]] bool slides_over(const Piece& piece, const Piece& carrier, const Vec3& direction) const;
   [[nodiscard]] bool must_stop(const Piece& piece, double start, const Path& path) const;
   [[nodiscard]] Fault passed_through(const Path& path, const Filter& filter, const Hit* hit) const;
   [[nodiscard]] Fault contact(const Piece& piece, const Path& path, const Hit& hit) const;
@@ -56,6 +57,7 @@ class Judge {
   double band_;
   double touching_;  // A gap above this is not an overlap.
   double tilt_;      // What the error of a normal may cost, across both shapes.
+  bool is_thin_;
 };
 
 }  // namespace sonde::reference

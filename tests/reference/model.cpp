@@ -108,6 +108,7 @@ class Builder {
     for (const Vec3f& vertex : hull.vertices()) {
       points.push_back(place(Vec3::from(vertex)));
     }
+    model_.hull = true;
     add(Convex::polytope(std::move(points)));
   }
 

@@ -24,6 +24,7 @@ struct Model {
   std::vector<Piece> pieces{};
   double half_extent = 0;  ///< The largest, before rotation.
   double size = 0;         ///< The largest coordinate, before rotation.
+  bool hull = false;
   bool surface = false;
   bool double_sided = false;
   bool ordered = false;  ///< The points of its triangles are in an order that the caller gave.
