@@ -120,13 +120,18 @@ HWY_INLINE Parting widest_by_edges(const HullData& hull, const Shape& other, con
   }
   double square = 0;
   const std::size_t found = widest.index(square);
+  const std::size_t lane = found / 4 % width;
+  const std::size_t edge = found % 4;
   const auto& [lefts, rights] = hull.edges[found / 4 / width].faces;
-  const dvec3 left = lefts.vector(found / 4 % width);
-  const dvec3 right = rights.vector(found / 4 % width);
-  const dvec3& edge = other_edges[static_cast<int>(found % 4)];
+  // Worked out as above, since beside a parallel edge it is all rounding.
+  const auto steepness = [&](const Block<4>& planes) HWY_ATTR {
+    alignas(64) std::array<double, wide_step> rises;
+    hn::Store(Over(other, planes, lane - lane % wide_step).rise(edge), wide, rises.data());
+    return std::abs(rises[lane % wide_step]);
+  };
   return {std::copysign(std::sqrt(std::abs(square)), square),
-          left * std::abs(glm::dot(right, edge)) + right * std::abs(glm::dot(left, edge)), Parting::Of::edges,
-          glm::cross(left, right), edge};
+          lefts.vector(lane) * steepness(rights) + rights.vector(lane) * steepness(lefts), Parting::Of::edges,
+          glm::cross(lefts.vector(lane), rights.vector(lane)), other_edges[static_cast<int>(edge)]};
 }
 
 HWY_FLATTEN inline Parting hull_triangle_gap(const HullData& hull, const dmat3& corners) {

@@ -87,9 +87,9 @@ TEST(Sliding, NoJointCatchesAShapeThatMovesAlongARailButForRounding) {
     const Pose frame{trial.origin, normalised(dice.rotation())};
     const Shape& rail = rails[dice.below(rails.size())];
     const Scene scene = row_of([&] { return rail; }, trial.target_size, frame);
-    const double size = std::min(trial.query_size, trial.target_size / 4);
+    // A mesh's ridge stops a shape that is as thin as the tolerance, which a smaller one or a hull could be.
+    const double size = std::clamp(trial.query_size, trial.target_size / 32, trial.target_size / 4);
     for (int i = 0; i < 8; ++i) {
-      // A hull may land off the ridge, or be too thin for the rule.
       const auto kind = static_cast<Kind>(dice.below(4));
       check_slide(scene, frame, dice.volume(kind, size / 2, {}), size, dice);
     }

@@ -125,5 +125,26 @@ TEST(Accuracy, DoesNotFallOnAFloorTensOfKilometresWide) {
   }
 }
 
+// An edge of each is parallel to one of the other, so the axis across them is all rounding.
+TEST(Accuracy, AHullIsAsFarFromAFieldWithEdgesParallelToItsOwn) {
+  const HeightField field = field_of({5,
+                                      4,
+                                      {-0.75F, 0.5F, -0.5F, 0.5F,  -0.75F, -0.5F,  0.75F, 0.75F, 0, 0,
+                                       0.25F,  0.5F, 0.25F, -0.5F, 0.25F,  -0.75F, 0.25F, 0,     0, 0.25F},
+                                      {{1, 2}},
+                                      {{3, 0}, {0, 1}, {2, 1}, {3, 1}}});
+  const ConvexHull hull = hull_of({{0.25F, 0, 0},
+                                   {-0.75F, 0, 0.25F},
+                                   {-0.25F, -0.75F, -1},
+                                   {0.75F, -0.5F, -1},
+                                   {1, -0.75F, -0.75F},
+                                   {0, -1, -1},
+                                   {-0.5F, 0.25F, -0.25F}});
+  const Result<Hit> gap = distance({field, {{-0.5, 0.25, 1}, {1, 0, 0, 1}}, {0.5, 0.5, 0.5}},
+                                   {hull, {{2.32842712474619, -0.75, 3.95342712474619}, {1, 0, 0, 0}}});
+  ASSERT_TRUE(hits_at(gap, 2.5796195943438751, 1e-12));
+  EXPECT_NEAR(length(gap->normal), 1, 1e-12);
+}
+
 }  // namespace
 }  // namespace sonde::test
