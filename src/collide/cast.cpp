@@ -75,12 +75,8 @@ class Cast {
         return contact(bound.distance, bound.normal);
       }
       if (step == max_steps || is_known(corner) || !advance(corner)) {
-        if (rounded_ && gap > 1e-12 * size) {
+        if (gap > slack(size)) {
           return close_in(bound.distance);
-        }
-        // Short of an answer, the lower bound errs toward a hit.
-        if (gap > tolerance_ && step == max_steps) {
-          return contact(bound.distance, bound.normal);
         }
         break;
       }
@@ -103,6 +99,15 @@ class Cast {
 
   [[nodiscard, gnu::always_inline]] Corner support(const dvec3& direction) const {
     return difference_.support(direction);
+  }
+
+  // The gap that a search which has stalled may leave. On a cylinder's curve it nearly always stalls.
+  [[nodiscard]] double slack(double size) const {
+    if (rounded_) {
+      return 1e-12 * size;
+    }
+    return query_.kind == Kind::cylinder || target_.kind == Kind::cylinder ? tolerance_
+                                                                           : std::min(1e-9 * size, tolerance_);
   }
 
   [[nodiscard]] bool is_known(const Corner& corner) const {

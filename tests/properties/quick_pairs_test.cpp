@@ -166,6 +166,34 @@ TEST(Polytopes, MeetWhereTheGeneralSearchDoes) {
   }
 }
 
+// The line runs through an edge of the simplex, on which the general search stalls.
+TEST(Polytopes, ATinyHullGoesAllTheWayToAHugeFlatOne) {
+  constexpr float a = 0.0009765625F;
+  constexpr float b = 0.00069053395F;
+  constexpr float c = 0.0005638186F;
+  const Volume tiny{hull_of({{a, 0, 0},
+                             {0, 0, a},
+                             {-a, 0, 0},
+                             {b, b, 0},
+                             {b, 0, -b},
+                             {c, -c, -c},
+                             {0, a, 0},
+                             {c, c, c},
+                             {b, -b, 0},
+                             {0, -b, -b},
+                             {-b, b, 0},
+                             {-b, -b, 0}}),
+                    {{-58.637371061587835, -96.34667174185833, 229.82379689729132},
+                     {-0.11226744909564018, 0.1963036297653233, -0.47090306477978694, -0.8527081613280834}}};
+  const Volume flat{hull_of({{24, 0, 0}, {-32, 0, 8}, {0, 0, -32}}),
+                    {{0, 0, 0}, {-0.11226744894452538, 0.19630362887647382, -0.47090306629117457, -0.852708160717948}},
+                    {1.5, -1.5, -1.5}};
+  const auto heading = detail::Heading::along({0.22904524073770352, 0.3763427013199973, -0.8977218103948321});
+  const std::optional<Contact> hit =
+      general_first_contact(convex_of(tiny, dvec3(0)), convex_of(flat, dvec3(0)), heading, 1e-5, unlimited);
+  EXPECT_NEAR(hit.value_or(Contact{}).distance, 208.007352132356, 1e-10);
+}
+
 TEST(TrianglePairs, AreAsFarApartAsTheGeneralSearchFinds) {
   EXPECT_GT(share_answered(Kind::sphere, &Approach::check_separation), 0.8);
   EXPECT_GT(share_answered(Kind::capsule, &Approach::check_separation), 0.8);
