@@ -18,12 +18,13 @@ bool is_small_even_hull(const Convex& shape) {
          largest(squared_axes(shape)) <= smallest(squared_axes(shape)) * (1 + 1e-14);
 }
 
-// The point of a triangle or a box that is nearest to `point`, which lies on it or all but does.
+// A point of a triangle or a box, which is `point` if that lies on it.
 dvec3 snapped(const Convex& shape, const dvec3& point) {
   if (shape.kind == Kind::triangle) {
     const dvec3 shares =
-        corner_shares(shape.axes, glm::cross(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[0]), point);
-    return shape.axes * (shares / std::max(shares.x + shares.y + shares.z, 1e-300));
+        corner_shares(shape.axes, glm::cross(shape.axes[1] - shape.axes[0], shape.axes[2] - shape.axes[0]), point) +
+        1e-300;
+    return shape.axes * (shares / (shares.x + shares.y + shares.z));
   }
   return shape.centre + shape.axes * glm::clamp((point - shape.centre) * shape.axes / squared_axes(shape), -1.0, 1.0);
 }
@@ -85,10 +86,8 @@ class AxisPair {
     if (parting.of == Parting::Of::own_face) {
       return corner;
     }
-    const dvec3 tip =
-        Convex{
-            .axes = own_.kind == Kind::hull ? dmat3(1) : scaled(dmat3(1), size_), .hull = own_.hull, .kind = own_.kind}
-            .support(outward);
+    const dmat3 axes = own_.kind == Kind::hull ? dmat3(1) : scaled(dmat3(1), size_);
+    const dvec3 tip = Convex{.axes = axes, .hull = own_.hull, .kind = own_.kind}.support(outward);
     if (parting.of == Parting::Of::other_face) {
       return tip + outward * parting.gap;
     }

@@ -77,9 +77,15 @@ bool slides_over(const Convex& query, const Target& solid, const dvec3& directio
   return slides_on_a_face(query, solid, direction, tolerance) || slides_on_an_edge(query, solid, direction, tolerance);
 }
 
-bool slides_over(const Encounter& encounter, const Convex& query, const Facet& facet, const dvec3& direction,
-                 const Contact& hit) {
+bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& hit) {
   const double tolerance = encounter.tolerance;
+  const Convex& query = encounter.query.convex;
+  const Heading& heading = encounter.query.heading;
+  const dvec3& direction = heading.direction;
+  const double past = facet.reach(dvec3(0), direction) + query.reach(dvec3(0), -direction);
+  if (first_contact(query, facet.convex(), heading, sliding_depth(past, tolerance), unlimited)) {
+    return false;
+  }
   // A thin shape only touches the triangles at a seam that it is aimed at, so it must be stopped by a touch.
   const bool takes_edges = !is_thin(encounter.query, tolerance);
   const auto carries = [&](const Facet& other) {
@@ -95,7 +101,8 @@ bool slides_over(const Encounter& encounter, const Convex& query, const Facet& f
   const double range = sliding_range(hit.distance, -glm::dot(hit.normal, direction), tolerance);
   bool slides = false;
   encounter.surface.around(hit.point, range, [&](const Facet& other) {
-    slides = slides || (other.is_within(range, hit.point) && carries(other));
+    slides = slides || (std::abs(glm::dot(other.front, direction)) <= parallel && other.is_within(range, hit.point) &&
+                        carries(other));
   });
   return slides;
 }

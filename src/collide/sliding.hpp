@@ -28,7 +28,6 @@ inline double sliding_range(double distance, double speed, double tolerance) {
 bool slides_over(const Convex& query, const Target& solid, const dvec3& direction, double tolerance);
 
 // Along a face or an edge of any triangle that is near the hit.
-bool slides_over(const Encounter& encounter, const Convex& query, const Facet& facet, const dvec3& direction,
-                 const Contact& hit);
+bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& hit);
 
 }  // namespace sonde::detail

@@ -101,13 +101,7 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
       offered->add(facet);
     }
     const Meeting meeting = meet_facet(*this, convex, thin, facet, heading, limit);
-    if (meeting.type == Meeting::Type::miss || meeting.contact.distance > limit) {
-      return true;
-    }
-    const bool slides = meeting.type == Meeting::Type::hit &&
-                        is_glancing(meeting.contact, heading.direction, convex.radius, tolerance) &&
-                        slides_over(*this, convex, facet, heading.direction, meeting.contact);
-    return slides || visit(facet, meeting);
+    return meeting.type == Meeting::Type::miss || meeting.contact.distance > limit || visit(facet, meeting);
   });
 }
 
@@ -135,6 +129,11 @@ void cast_at_surface(const SolidQuery& query, const Target& target, const Search
           return !sunk;
         }
         if (meeting.contact.distance == limit && contact && winner.number < facet.number) {
+          return true;
+        }
+        // After the ties, since this may search all the triangles that meet at a corner.
+        if (is_glancing(meeting.contact, direction, query.convex.radius, encounter.tolerance) &&
+            slides_over(encounter, facet, meeting.contact)) {
           return true;
         }
         if (search.accept) {

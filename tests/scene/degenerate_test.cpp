@@ -78,16 +78,31 @@ TEST(Degenerate, SmallBodiesFarFromTheOriginAreToldApartWhereverTheyGo) {
   EXPECT_EQ(scene.raycast(probe)->body, stray);
 }
 
-TEST(Degenerate, AFanOfSlivers) {
-  const auto rim = [](double step) {
-    const double angle = 2 * std::numbers::pi * step / count;
-    return Vec3{std::cos(angle), 0, -std::sin(angle)} * 100;
-  };
+Vec3 rim(double step) {
+  const double angle = 2 * std::numbers::pi * step / count;
+  return Vec3{std::cos(angle), 0, -std::sin(angle)} * 100;
+}
+
+// About the origin, with its rim `drop` lower.
+Soup fan_of(double drop) {
   Soup fan{.vertices = {{}}};
   for (std::uint32_t i = 0; i < count; ++i) {
-    fan.vertices.push_back(narrow(rim(i)));
+    fan.vertices.push_back(narrow(rim(i) + down * drop));
     fan.triangles.push_back({0, 1 + i, 1 + (i + 1) % count});
   }
+  return fan;
+}
+
+// Each triangle's hit is so shallow that it may come of sliding.
+TEST(Degenerate, ABallGrazesTheTipOfACone) {
+  const Scene scene = scene_of({fan_of(100).mesh()});
+  const double depth = 6e-5;
+  EXPECT_TRUE(
+      hits_at(scene.sweep(moving(Sphere{0.5}, {-3, 0.5 - depth, 0}, right)), 3 - std::sqrt(depth * (1 - depth))));
+}
+
+TEST(Degenerate, AFanOfSlivers) {
+  const Soup fan = fan_of(0);
   const Scene scene = scene_of({fan.mesh()});
   for (std::uint32_t i = 0; i < count; i += 997) {
     EXPECT_EQ(scene.raycast(down_from(rim(i + 0.5) * 0.9 + up))->triangle, i);
