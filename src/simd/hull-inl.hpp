@@ -23,6 +23,10 @@ HWY_INLINE Doubles dot(const Block<Rows>& block, std::size_t first, const dvec3&
          hn::Load(wide, &block.rows[2][first]) * hn::Set(wide, v.z);
 }
 
+HWY_INLINE Doubles height_over(const Block<4>& planes, std::size_t first, const dvec3& point) {
+  return dot(planes, first, point) - hn::Load(wide, &planes.rows[3][first]);
+}
+
 inline std::size_t hull_support(const HullData& hull, const dvec3& direction) {
   Greatest<WideTag> best;
   Doubles index = indices_from(wide, 0);
@@ -44,7 +48,7 @@ inline Chord hull_chord(const HullData& hull, const dvec3& origin, const dvec3& 
   Doubles index = indices_from(wide, 0);
   for (const Block<4>& block : hull.planes) {
     for (std::size_t first = 0; first < width; first += wide_step) {
-      const Doubles height = dot(block, first, origin) - hn::Load(wide, &block.rows[3][first]) - hn::Set(wide, slack);
+      const Doubles height = height_over(block, first, origin) - hn::Set(wide, slack);
       const Doubles rate = dot(block, first, direction);
       // A line along a plane counts as closing on it very slowly: it has entered long ago, or it never will.
       const Doubles time = height / hn::Max(hn::Abs(rate), hn::Set(wide, 1e-200));

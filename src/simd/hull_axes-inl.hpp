@@ -15,11 +15,9 @@ namespace sonde::detail::HWY_NAMESPACE {
 struct TriangleOverPlanes {
   std::array<Doubles, 3> heights;
 
-  HWY_INLINE TriangleOverPlanes(const dmat3& corners, const Block<4>& planes, std::size_t first) {
-    for (int i = 0; i < 3; ++i) {
-      heights[i] = dot(planes, first, corners[i]) - hn::Load(wide, &planes.rows[3][first]);
-    }
-  }
+  HWY_INLINE TriangleOverPlanes(const dmat3& corners, const Block<4>& planes, std::size_t first)
+      : heights{height_over(planes, first, corners[0]), height_over(planes, first, corners[1]),
+                height_over(planes, first, corners[2])} {}
 
   [[nodiscard]] HWY_INLINE Doubles lowest() const { return least(heights[0], heights[1], heights[2]); }
   [[nodiscard]] HWY_INLINE Doubles rise(std::size_t edge) const { return heights[(edge + 1) % 3] - heights[edge]; }
@@ -38,7 +36,7 @@ struct BoxOverPlanes {
   std::array<Doubles, 3> rises;
 
   HWY_INLINE BoxOverPlanes(const TurnedBox& box, const Block<4>& planes, std::size_t first)
-      : height(dot(planes, first, box.centre) - hn::Load(wide, &planes.rows[3][first])),
+      : height(height_over(planes, first, box.centre)),
         rises{dot(planes, first, box.axes[0]), dot(planes, first, box.axes[1]), dot(planes, first, box.axes[2])} {}
 
   [[nodiscard]] HWY_INLINE Doubles lowest() const {
