@@ -88,8 +88,12 @@ bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& 
   }
   // A thin shape only touches the triangles at a seam that it is aimed at, so it must be stopped by a touch.
   const bool takes_edges = !is_thin(encounter.query, tolerance);
+  const double range = sliding_range(hit.distance, -glm::dot(hit.normal, direction), tolerance);
   const auto carries = [&](const Facet& other) {
     const double rate = glm::dot(other.front, direction);
+    if (std::abs(rate) > parallel || !other.is_within(range, hit.point)) {
+      return false;
+    }
     const dvec3 normal = other.front * -std::copysign(1.0, rate);
     const auto along = [&](int from, int to) {
       return slides_along(query, facet.convex(), direction, other.corner(to) - other.corner(from), tolerance);
@@ -98,12 +102,8 @@ bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& 
             facet.reach(other.corner(0), normal) <= tolerance) ||
            (takes_edges && (along(0, 1) || along(1, 2) || along(2, 0)));
   };
-  const double range = sliding_range(hit.distance, -glm::dot(hit.normal, direction), tolerance);
   bool slides = false;
-  encounter.surface.around(hit.point, range, [&](const Facet& other) {
-    slides = slides || (std::abs(glm::dot(other.front, direction)) <= parallel && other.is_within(range, hit.point) &&
-                        carries(other));
-  });
+  encounter.surface.around(hit.point, range, [&](const Facet& other) { slides = slides || carries(other); });
   return slides;
 }
 

@@ -81,6 +81,12 @@ class BoxPair {
   dmat3 corners_;
 };
 
+// The gap along `way`, times its length, from a segment about the origin to a triangle.
+double gap_along(const dvec3& way, const dvec3& half_axis, const dmat3& corners) {
+  const dvec3 depths = way * corners;
+  return std::min({depths.x, depths.y, depths.z}) - std::abs(glm::dot(way, half_axis));
+}
+
 std::optional<Contact> first_contact_of_round(const Convex& query, const dmat3& world, const Heading& heading,
                                               double tolerance) {
   const dmat3 corners = heading.local(seen_from(query.centre, world));
@@ -91,9 +97,7 @@ std::optional<Contact> first_contact_of_round(const Convex& query, const dmat3& 
     return no_contact;
   }
   // The line must go deeper than the tolerance into the ball that it enters, and nothing may stand out before that.
-  const dvec3 depths = cast.way * corners;
-  const double nearest = std::min({depths.x, depths.y, depths.z}) - std::abs(glm::dot(cast.way, axis));
-  const double excess = squared(radius) + cast.way.z * cast.time - nearest;
+  const double excess = squared(radius) + cast.way.z * cast.time - gap_along(cast.way, axis, corners);
   if (squared(cast.way.z) > 2 * tolerance * radius &&
       excess <= 1e-12 * radius * (extent(corners) + largest(axis) + radius)) {
     return Contact{cast.time, heading.world(cast.way / -radius), query.centre + heading.world(cast.point)};
@@ -108,8 +112,7 @@ std::optional<Contact> separation_of_capsule(const Convex& query, const dmat3& w
   const double length = glm::length(gap.way);
   const double sense = gap.pierces ? -1 : 1;
   // Nothing may stand out of the planes through the two points.
-  const dvec3 depths = gap.way * corners * sense;
-  const double nearest = std::min({depths.x, depths.y, depths.z}) - std::abs(glm::dot(gap.way, axis));
+  const double nearest = gap_along(gap.way * sense, axis, corners);
   const double size = extent(corners) + largest(axis);
   if (length > 1e-9 * size && std::abs(nearest - length * length * sense) <= 1e-13 * size * length) {
     return Contact{length * sense - query.radius, gap.way / (length * -sense), query.centre + gap.point};

@@ -1,5 +1,5 @@
-// Closed forms for a box, sphere or capsule against a triangle. Each answers only what it can prove, and
-// leaves flat contacts, grazes and other pairs to the general searches.
+// Closed forms for a box, sphere or capsule against a triangle. Each answers only what it can prove, and leaves flat
+// contacts, grazes and other pairs to the general searches.
 #pragma once
 
 #include "collide/convex.hpp"

@@ -18,7 +18,7 @@ namespace {
 // Points count as one plane or line if they stray from it by no more than the rounding of floats of their spread.
 constexpr double float_rounding = 2.5e-7;
 
-// With more, a search is quicker than a test of every edge.
+// A test of every edge takes longer with each vertex, where a search hardly does.
 constexpr std::size_t most_vertices_for_edges = 48;
 
 struct Facet {

@@ -13,9 +13,6 @@ namespace sonde::detail::HWY_NAMESPACE {
 
 // What the axes need of a triangle and of a box: their edges, the normal of a first face, and their shadows.
 
-HWY_INLINE PartVectors edges_from(const dmat3& corners, std::size_t first) {
-  return corners_from(corners, 1, first) - corners_from(corners, 0, first);
-}
 HWY_INLINE PartVectors edges_from(const TurnedBox& box, std::size_t first) { return corners_from(box.axes, 0, first); }
 
 HWY_INLINE PartVectors first_normal(const dmat3& corners) {
@@ -28,7 +25,7 @@ HWY_INLINE std::array<Parts, 2> shadow(const dmat3& corners, const PartVectors& 
   const Parts a = along(axis, each(corners[0]));
   const Parts b = along(axis, each(corners[1]));
   const Parts c = along(axis, each(corners[2]));
-  return {hn::Min(hn::Min(a, b), c), hn::Max(hn::Max(a, b), c)};
+  return {least(a, b, c), most(a, b, c)};
 }
 template <class Along>
 HWY_INLINE std::array<Parts, 2> shadow(const TurnedBox& box, const PartVectors& axis, const Along& along) {

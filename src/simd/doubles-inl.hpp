@@ -86,6 +86,11 @@ HWY_INLINE PartVectors corners_from(const dmat3& corners, int start, std::size_t
                 choose(is_part(first, 2), each(corners[(start + 2) % 3]), each(corners[start])));
 }
 
+// The edge from each of its corners to the next.
+HWY_INLINE PartVectors edges_from(const dmat3& corners, std::size_t first) {
+  return corners_from(corners, 1, first) - corners_from(corners, 0, first);
+}
+
 // Room for a vector from each lane of five rounds.
 class PartShelf {
  public:

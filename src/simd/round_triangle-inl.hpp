@@ -80,8 +80,7 @@ HWY_FLATTEN inline RoundCast round_triangle_cast(const dvec3& axis, double radiu
   FirstBall balls(radius);
   const auto each_edge = [&](std::size_t index, const auto& visit) HWY_ATTR {
     for (std::size_t first = 0; first < 4; first += part_step) {
-      const PartVectors corner = corners_from(corners, 0, first);
-      visit(index + first, corner, corners_from(corners, 1, first) - corner);
+      visit(index + first, corners_from(corners, 0, first), edges_from(corners, first));
     }
   };
   // The end of the axis that reaches the triangle's plane first.

@@ -29,7 +29,7 @@ HWY_FLATTEN inline SegmentGap segment_triangle_gap(const dvec3& half_axis, const
   bool line_is_within = true;
   for (std::size_t first = 0; first < 4; first += part_step) {
     const PartVectors corner = corners_from(corners, 0, first);
-    const PartVectors edge = corners_from(corners, 1, first) - corner;
+    const PartVectors edge = edges_from(corners, first);
     const PartVectors across = cross(edge, axis);
     const Parts lean = dot(edge, axis);
     const Parts of_lines = clamped(dot(cross(axis, corner), across) * over(dot(across, across)), 0);
