@@ -7,25 +7,6 @@
 namespace sonde::detail {
 namespace {
 
-// The ray from `start` on, for culling. It is made straight from the pose, in floats, since the walk waits for it.
-[[gnu::always_inline]] inline Path rough_path(const RayQuery& ray, const Posed& surface, double start) {
-  dvec3 from = ray.origin - surface.pose.position;
-  start = std::max(start, head_start(from, ray.direction, surface.reach));
-  if (start > 0) [[unlikely]] {
-    from += ray.direction * start;
-  }
-  Quad origin = to_quad(from);
-  Quad direction = to_quad(ray.direction);
-  float blur = surface.touch + static_cast<float>(5 * noise_share * (ray.magnitude + start + surface.reach));
-  if (surface.pose.is_turned()) {
-    blur += static_cast<float>(5 * test_rounding) * (sum(absolute(origin)) + surface.reach);
-    origin = turned_back(origin, surface.pose.rotation);
-    direction = turned_back(direction, surface.pose.rotation);
-  }
-  const Quad scale = to_quad(surface.form.size, 1);
-  return Path::of(origin / scale, direction / scale, blur / absolute(scale), start);
-}
-
 // Where a ray goes through a triangle.
 struct Piercing {
   double distance;
@@ -158,17 +139,18 @@ class RayTest {
 class RayCast {
  public:
   RayCast(const RayQuery& ray, const Posed& surface, bool both_sides)
-      : ray_(ray), surface_(surface), both_sides_(both_sides || surface.form.surface().double_sided) {}
+      : ray_(ray),
+        surface_(surface),
+        both_sides_(both_sides || surface.form.surface().double_sided),
+        start_(head_start(ray.origin - surface.pose.position, ray.direction, surface.reach)) {}
 
   // Finds the first that has not been passed or, with `Any`, whether there is one.
   template <bool Any>
   [[gnu::always_inline]] bool find(double limit) {
     distance_ = limit;
     triangle_ = no_ref;
-    const Path path = rough_path(ray_, surface_, passed_.first * (1 - 1e-12));
     const auto visit = [this](PackedTriangle triangle) { return !offer(triangle) || !Any; };
-    return kernels().ray_surface[Any](surface_.form.surface(), path, both_sides_, distance_, visit) ||
-           triangle_ != no_ref;
+    return kernels().ray_surface[Any](ray_, surface_, start_, both_sides_, distance_, visit) || triangle_ != no_ref;
   }
 
   [[nodiscard, gnu::always_inline]] Hit hit() const {
@@ -187,6 +169,7 @@ class RayCast {
   // Goes on past the last one found, which `counts` if it was reported.
   void pass(bool counts) {
     passed_ = {distance_, triangle_};
+    start_ = std::max(start_, distance_ * (1 - 1e-12));
     if (counts) {
       counted_[back_face_ ? 1 : 0] = distance_;
     }
@@ -218,6 +201,7 @@ class RayCast {
   const RayQuery& ray_;
   const Posed& surface_;
   bool both_sides_;
+  double start_;  // Of the search.
   std::pair<double, std::uint32_t> passed_{-1, 0};
   std::array<double, 2> counted_{-1, -1};
   // Of the nearest so far.

@@ -62,7 +62,7 @@ class Offered {
 // any axis than `reach`. Culling starts there, as floats would blur a distant start.
 inline double head_start(const dvec3& from, const dvec3& direction, double reach) {
   const double ahead = -glm::dot(from, direction);
-  if (ahead > 2 * reach) [[unlikely]] {
+  if (ahead > 8 * reach) [[unlikely]] {
     return ahead - 2 * reach;
   }
   return 0;

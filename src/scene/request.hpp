@@ -21,7 +21,7 @@ inline bool is_ordinary_length(double length2) { return length2 >= 1e-200 && len
 [[gnu::always_inline]] inline dvec3 unit_or_zero(const Vec3& direction) {
   const double length2 = dot(direction, direction);
   // Most directions are units to the precision of a float, for which a short series is as exact as a square root.
-  if (const double excess = length2 - 1; std::abs(excess) < 4e-6) {
+  if (const double excess = length2 - 1; std::abs(excess) < rough_unit) {
     return to_glm(direction) - to_glm(direction) * (excess * (0.5 - 0.375 * excess));
   }
   return is_ordinary_length(length2) ? to_glm(direction) / std::sqrt(length2) : unit_of_any_length(direction);
@@ -38,9 +38,7 @@ inline bool is_ordinary_motion(const Vec3& direction, double max_distance) {
 }
 
 // The same rounding as hits get, so that a limit computed as the distance between two points reaches the second.
-inline double inclusive(double max_distance) {
-  return max_distance < 1e13 ? std::max(max_distance, tidy(max_distance)) : max_distance;
-}
+inline double inclusive(double max_distance) { return max_distance * (1 + 6e-14) + 6e-23; }
 
 struct RayRequest {
   RayQuery query;
@@ -54,13 +52,17 @@ struct RayRequest {
                                                     : check_position("origin", ray.origin);
   }
   RayRequest(const Ray& ray, const Form& /*unused*/)
-      : query{to_glm(ray.origin), unit_or_zero(ray.direction), magnitude(ray.origin)},
-        limit(inclusive(ray.max_distance)) {}
+      : query{to_quad(to_glm(ray.direction)), to_glm(ray.origin), unit_or_zero(ray.direction), magnitude(ray.origin)},
+        limit(inclusive(ray.max_distance)) {
+    if (!(std::abs(dot(ray.direction, ray.direction) - 1) < rough_unit)) {
+      query.rough_direction = to_quad(query.direction);
+    }
+  }
 
   [[nodiscard]] const dvec3& position() const { return query.origin; }
   void walk(const Forest& forest, const double& reach, ItemVisitor visit) const {
-    kernels().cast_forest(forest, Path::of(to_quad(query.origin - forest.anchor), to_quad(query.direction), Quad{}),
-                          reach, visit);
+    kernels().cast_forest(forest, Path::of(to_quad(query.origin - forest.anchor), query.rough_direction, Quad{}), reach,
+                          visit);
   }
   void test(const Posed& shape, const Search& search) const { cast(query, shape, search); }
 };

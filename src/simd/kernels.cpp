@@ -21,7 +21,7 @@ namespace sonde::detail::HWY_NAMESPACE {
 namespace {
 
 HWY_FLATTEN void cast_forest(const Forest& forest, const Path& path, const double& limit, ItemVisitor visit) {
-  CastProbe probe(path, limit);
+  CastProbe probe(path, Quad{1, 1, 1, 1}, limit);
   walk(forest, probe, visit);
 }
 
@@ -43,10 +43,10 @@ HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, const Fo
 }
 
 template <bool Any>
-HWY_FLATTEN bool ray_surface(const SurfaceData& surface, const Path& path, bool both_sides, const double& limit,
-                             TriangleVisitor visit) {
-  RayProbe<Any> probe(surface, path, both_sides, limit);
-  walk(surface, probe, visit);
+HWY_FLATTEN bool ray_surface(const RayQuery& ray, const Posed& surface, double start, bool both_sides,
+                             const double& limit, TriangleVisitor visit) {
+  RayProbe<Any> probe(surface, path_in(surface, ray, start), both_sides, limit);
+  walk(surface.form.surface(), probe, visit);
   return probe.ended();
 }
 

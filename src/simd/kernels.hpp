@@ -10,7 +10,7 @@
 
 #include "base/quad.hpp"
 #include "bvh/dynamic_tree.hpp"
-#include "geometry/form.hpp"
+#include "geometry/posed.hpp"
 #include "simd/pair_types.hpp"
 
 namespace sonde::detail {
@@ -24,6 +24,16 @@ inline constexpr double rounding = 1.3e-7;
 inline constexpr auto path_rounding = static_cast<float>(4 * rounding);
 inline constexpr double test_rounding = 6e-7;
 
+// How far from 1 the squared length of a direction may be, for culling to take it as a unit.
+inline constexpr double rough_unit = 4e-6;
+
+struct RayQuery {
+  Quad rough_direction;  // For culling, which need not wait for the unit.
+  dvec3 origin;
+  dvec3 direction;   // Unit, or zero.
+  double magnitude;  // No less than any coordinate of the origin.
+};
+
 // A box that moves along a line, in the coordinates of the tree that it is tested against.
 struct Path {
   Quad origin;     // Where its centre is after `start`.
@@ -33,6 +43,9 @@ struct Path {
 
   [[gnu::always_inline]] static Path of(Quad origin, Quad direction, Quad half, double start = 0) {
     return {origin, direction, half + 1e-30F + path_rounding * (absolute(origin) + half), start};
+  }
+  [[nodiscard, gnu::always_inline]] Path divided_by(Quad scale) const {
+    return {origin / scale, direction / scale, half / absolute(scale), start};
   }
 };
 
@@ -91,7 +104,8 @@ struct Kernels {
   void (*cast_forest)(const Forest&, const Path&, const double& limit, ItemVisitor);
   void (*near_forest)(const Forest&, const Centre&, const double& limit, ItemVisitor);
   // The second stops by itself and returns true at the first triangle that is sure to be hit.
-  std::array<bool (*)(const SurfaceData&, const Path&, bool both_sides, const double& limit, TriangleVisitor), 2>
+  std::array<
+      bool (*)(const RayQuery&, const Posed&, double start, bool both_sides, const double& limit, TriangleVisitor), 2>
       ray_surface;
   void (*cast_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
   void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);

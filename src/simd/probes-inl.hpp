@@ -16,7 +16,7 @@ inline constexpr float horizon = 1e14F;
 
 // A walk's limit as a float, rounded up.
 HWY_INLINE float reach_of(double limit) {
-  return std::min(static_cast<float>(std::max(0.0, limit) * (1 + test_rounding)), horizon);
+  return std::min(static_cast<float>(std::max(0.0, limit) * (1 + rough_unit)), horizon);
 }
 
 // How many leaves a probe lets wait while the waves go on. Testing them together is quicker, unless the first may well
@@ -39,14 +39,17 @@ class CastProbe {
   static constexpr unsigned breadth = ~0U;
   float reach = 0;
 
-  HWY_INLINE CastProbe(const Path& path, const double& limit) : path_(path), limit_(limit) {
-    const Quad rate = signed_as(1 / (abs(path.direction) + 1e-25F), path.direction);
+  // The path is in lengths of which the tree's count `scale` times.
+  HWY_INLINE CastProbe(const Path& path, Quad scale, const double& limit)
+      : path_(path.divided_by(scale)), limit_(limit) {
+    const Quad pace = signed_as(1 / (abs(path.direction) + 1e-25F), path.direction);
     const Quad lead = signed_as(path.half, path.direction);
     // The front errs early, and the back late.
-    sides_ = {side(rate * (1 - path_rounding), path.origin + lead),
-              side(rate * (1 + path_rounding), path.origin - lead)};
+    sides_ = {{{pace * (scale * (1 - path_rounding)), pace * ((path.origin + lead) * (1 - path_rounding))},
+               {pace * (scale * (1 + path_rounding)), pace * ((path.origin - lead) * (1 + path_rounding))}}};
+    const auto backward = std::bit_cast<QuadBits>(signed_as(path.direction, scale));
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      front_[axis] = high_side * (std::bit_cast<std::uint32_t>(path.direction[axis]) >> 31U);
+      front_[axis] = high_side * (static_cast<std::uint32_t>(backward[axis]) >> 31U);
       back_[axis] = front_[axis] ^ high_side;
     }
     refresh();
@@ -78,6 +81,9 @@ class CastProbe {
     return {enter <= leave, enter};
   }
 
+ protected:
+  Path path_;  // In the tree's coordinates.
+
  private:
   // What turns a plane's place into the time at which one side of the moving box gets there.
   struct Side {
@@ -85,17 +91,28 @@ class CastProbe {
     Quad shift;
   };
 
-  static HWY_INLINE Side side(Quad rate, Quad place) {
-    const Quad shift = rate * place;
-    return {rate, signed_as(min(abs(shift), Quad{} + 3e38F), shift)};
-  }
-
-  const Path& path_;
   const double& limit_;
   std::array<Side, 2> sides_;
   std::array<std::size_t, 3> front_;  // Which sides of the boxes it meets first,
   std::array<std::size_t, 3> back_;   // and last.
 };
+
+// The ray from `start` on, along the surface's axes.
+HWY_INLINE Path path_in(const Posed& surface, const RayQuery& ray, double start) {
+  dvec3 from = ray.origin - surface.pose.position;
+  if (start > 0) [[unlikely]] {
+    from += ray.direction * start;
+  }
+  Quad origin = to_quad(from);
+  Quad direction = ray.rough_direction;
+  float blur = surface.touch + static_cast<float>(5 * noise_share * (ray.magnitude + start + surface.reach));
+  if (surface.pose.is_turned()) {
+    blur += static_cast<float>(5 * test_rounding) * (detail::sum(absolute(origin)) + surface.reach);
+    origin = turned_back(origin, surface.pose.rotation);
+    direction = turned_back(direction, surface.pose.rotation);
+  }
+  return Path::of(origin, direction, Quad{} + blur, start);
+}
 
 // Adds the edge functions of Woop, Benthin and Wald (2013), each with a bound on its error. With `Any`, it also tells
 // when a triangle is sure to be hit.
@@ -104,8 +121,10 @@ class RayProbe : public CastProbe {
  public:
   static constexpr bool leaves_in_waves = true;
 
-  HWY_INLINE RayProbe(const SurfaceData& surface, const Path& path, bool both_sides, const double& limit)
-      : CastProbe(path, limit), both_sides_(both_sides) {
+  HWY_INLINE RayProbe(const Posed& shape, const Path& unscaled, bool both_sides, const double& limit)
+      : CastProbe(unscaled, to_quad(shape.form.size, 1), limit), both_sides_(both_sides) {
+    const Path& path = path_;
+    const SurfaceData& surface = shape.form.surface();
     const Quad size = abs(path.direction);
     // Arithmetic, because branches on a ray's direction cannot be predicted.
     const unsigned y_over_x = size[1] > size[0] ? 1 : 0;
@@ -153,8 +172,8 @@ class RayProbe : public CastProbe {
       const Floats moment = dot(Vectors{u, v, w}, {a.z, b.z, c.z});
       const Floats doubt =
           hn::MulAdd(error, sum(abs(Vectors{a.z, b.z, c.z})), hn::MulAdd(error, all(3.0F), total) * blur.z);
-      const Floats room =
-          hn::MulSub(hn::NegMulAdd(error, all(3.0F), total), all(reach * (1 - 4 * path_rounding)), moment);
+      const Floats room = hn::MulSub(hn::NegMulAdd(error, all(3.0F), total),
+                                     all(reach * static_cast<float>(1 - 3 * rough_unit)), moment);
       const Mask sure = hn::And(least(u, v, w) > error, hn::Min(moment, room) > doubt + all(1e-30F));
       ended_ |= bits(hn::And(there, sure));
     }

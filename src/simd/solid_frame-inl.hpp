@@ -39,7 +39,9 @@ struct SolidFrame {
   // Past this many faces, the box around a hull is the cheaper bound.
   static constexpr std::size_t max_planes = 256;
 
-  Path path;    // Of the box around the solid, in the surface's coordinates.
+  Path path;  // Of the box around the solid, in the surface's coordinates.
+  Path unscaled;
+  Quad signed_scale;
   Axes map;     // Takes those coordinates to this frame,
   Quad shift;   // followed by this.
   Axes spread;  // The same with no signs, for half extents.
@@ -101,6 +103,8 @@ struct SolidFrame {
     blur = static_cast<float>(solid.margin) + static_cast<float>(2 * test_rounding) * (span[0] + span[1] + span[2]);
     path = {(position + turn * centre) * inverse, motion * inverse, (abs(turn) * core + (radius + blur)) * abs(inverse),
             solid.start};
+    unscaled = {position + turn * centre, motion, abs(turn) * core + (radius + blur), solid.start};
+    signed_scale = scale;
     is_large = path.half[0] + path.half[1] + path.half[2] > 1.5F * surface.leaf_size;
     map = {back[0] * scale[0], back[1] * scale[1], back[2] * scale[2]};
     shift = -(back * position) - centre;
