@@ -1,6 +1,7 @@
 // A vector of floats in one register, for setting up the tests that cull. The fourth lane is spare.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -16,9 +17,17 @@ using QuadBits = std::int32_t __attribute__((vector_size(16)));
   return __builtin_convertvector((Wide{v.x, v.y, v.z, spare}), Quad);
 }
 
+using Axes = std::array<Quad, 3>;  // The columns of a matrix.
+
+[[gnu::always_inline]] inline Axes to_axes(const dmat3& m) { return {to_quad(m[0]), to_quad(m[1]), to_quad(m[2])}; }
+[[gnu::always_inline]] inline Quad operator*(const Axes& m, Quad v) { return m[0] * v[0] + m[1] * v[1] + m[2] * v[2]; }
+
 [[gnu::always_inline]] inline Quad absolute(Quad v) {
   return std::bit_cast<Quad>(std::bit_cast<QuadBits>(v) & 0x7FFFFFFF);
 }
+[[gnu::always_inline]] inline Axes absolute(const Axes& m) { return {absolute(m[0]), absolute(m[1]), absolute(m[2])}; }
+[[gnu::always_inline]] inline Quad min(Quad a, Quad b) { return a < b ? a : b; }
+[[gnu::always_inline]] inline Quad max(Quad a, Quad b) { return a > b ? a : b; }
 [[gnu::always_inline]] inline float sum(Quad v) { return v[0] + v[1] + v[2]; }
 
 // By the opposite of a unit quaternion.

@@ -44,8 +44,7 @@ void cast(const SolidQuery& query, const Target& target, const Search& search) {
 }
 
 bool overlaps(const SolidQuery& query, const Posed& shape) {
-  return shape.form.is_surface() ? overlaps_surface(query, Target(shape, query.position))
-                                 : overlaps_solid(query, shape);
+  return shape.form.is_surface() ? overlaps_surface(query, shape) : overlaps_solid(query, shape);
 }
 
 void nearest(const dvec3& point, const Target& target, const Search& search) {
@@ -81,7 +80,7 @@ double closest_approach(const SolidQuery& query, const Target& target, double li
   }
   const Surface surface(target);
   const SolidPath path = surface.path(query, dvec3(0), direction, dvec3(0), gap);
-  kernels().cast_surface(surface.data(), path, end, [&](PackedTriangle triangle) {
+  kernels().cast_surface(path, end, [&](PackedTriangle triangle) {
     const Convex facet = surface.facet(triangle).convex();
     Convex grown = query.convex;
     grown.radius += gap;

@@ -34,7 +34,8 @@ struct SolidQuery {
         position(at),
         rotation(form.kind == Kind::sphere ? dmat3(1) : matrix_of(turn)),
         convex(Convex::of(form, rotation, dvec3(0))),
-        size(largest(form.half())) {}
+        size(largest(form.half())),
+        rough(form, rotation) {}
 
   Form form;
   dvec3 position;
@@ -42,12 +43,14 @@ struct SolidQuery {
   Convex convex;
   double size;  // Its largest half extent.
   Heading heading;
+  RoughSolid rough;
 };
 
 // A shape, relative to a query.
 struct Target {
   [[gnu::always_inline]] Target(const Posed& shape, const dvec3& query_position)
-      : form(shape.form),
+      : posed(shape),
+        form(shape.form),
         is_turned(shape.pose.is_turned()),
         rotation(is_turned ? glm::mat3_cast(shape.pose.rotation) : dmat3(1)),
         offset(shape.pose.position - query_position),
@@ -58,6 +61,7 @@ struct Target {
   [[nodiscard]] double tolerance(double query_size = 0) const { return touch_distance(touch, query_size) + noise; }
   [[nodiscard]] Convex convex() const { return Convex::of(form, rotation, offset); }
 
+  const Posed& posed;
   const Form& form;
   bool is_turned;
   dmat3 rotation;

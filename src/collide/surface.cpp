@@ -85,6 +85,20 @@ std::optional<Hit> nearest_triangle(const Convex& query, double radius, const dv
 
 }  // namespace
 
+bool overlaps_surface(const SolidQuery& query, const Posed& shape) {
+  const double noise = shape.noise(query.position);
+  const double tolerance = touch_distance(shape.touch, query.size) + noise;
+  bool found = false;
+  // The kernel settles most by itself.
+  const auto test = [&](PackedTriangle triangle) {
+    const Target target(shape, query.position);
+    found = overlaps(query.convex, Surface(target).facet(triangle).convex(), tolerance);
+    return !found;
+  };
+  const SolidPath path = SolidPath::of(query.rough, shape, query.position - shape.pose.position, noise);
+  return kernels().overlap_surface(path, tolerance, test) || found;
+}
+
 void nearest_of_surface(const dvec3& point, const Surface& surface, const Search& search) {
   if (std::optional<Hit> hit = nearest_triangle(Convex::point(), 0, point, surface, search)) {
     search.report(*hit);

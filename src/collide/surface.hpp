@@ -99,16 +99,11 @@ class Surface {
   }
 
   // For culling against `query` at rest. With `against` not zero, triangles whose fronts point along it are dropped.
-  [[nodiscard]] SolidPath place(const SolidQuery& query, const dvec3& at, const dvec3& against) const {
-    return {query.form,
-            query.rotation,
-            target_.is_turned ? &target_.rotation : nullptr,
-            target_.form.size,
-            at - target_.offset,
-            dvec3(0),
-            against,
-            0,
-            target_.noise};
+  [[nodiscard]] SolidPath place(const SolidQuery& query, const dvec3& at, const dvec3& against,
+                                double margin = 0) const {
+    SolidPath path = SolidPath::of(query.rough, target_.posed, at - target_.offset, target_.noise + margin);
+    path.against = to_quad(against);
+    return path;
   }
 
   // The same for one that moves.
@@ -116,10 +111,9 @@ class Surface {
                                double margin) const {
     const double start = head_start(from - target_.offset, direction,
                                     target_.reach + largest(query.form.centre()) + query.size + margin);
-    SolidPath path = place(query, from + direction * start, against);
-    path.direction = direction;
+    SolidPath path = place(query, from + direction * start, against, margin + seam());
+    path.direction = to_quad(direction);
     path.start = start;
-    path.margin += margin + seam();
     return path;
   }
 
@@ -184,7 +178,7 @@ struct Encounter {
 };
 
 void cast_at_surface(const SolidQuery& query, const Target& target, const Search& search);
-bool overlaps_surface(const SolidQuery& query, const Target& target);
+bool overlaps_surface(const SolidQuery& query, const Posed& shape);
 void nearest_of_surface(const dvec3& point, const Surface& surface, const Search& search);
 Hit distance_to_surface(const SolidQuery& query, const Surface& surface);
 

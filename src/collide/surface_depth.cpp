@@ -126,7 +126,7 @@ class Patch {
       }
       return true;
     };
-    kernels().sunk_surface(encounter_.surface.data(), path_, encounter_.tolerance, std::get<0>(best), consider);
+    kernels().sunk_surface(path_, encounter_.tolerance, std::get<0>(best), consider);
     if (!whole) {
       count_ = nearest && stage(*nearest) ? 1 : 0;
       growth_ = 1;

@@ -92,7 +92,7 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
   const Convex convex = query_at(from);
   const bool thin = is_thin(query, tolerance);
   const SolidPath path = surface.path(query, from, heading.direction, against(), (thin ? 3 : 1) * tolerance);
-  kernels().cast_surface(surface.data(), path, limit, [&](PackedTriangle triangle) {
+  kernels().cast_surface(path, limit, [&](PackedTriangle triangle) {
     const Facet facet = surface.facet(triangle);
     if (passes_over(facet)) {
       return true;

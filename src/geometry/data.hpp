@@ -147,6 +147,16 @@ struct FieldData : SurfaceData {
   static unsigned bit_of(Cell cell) { return 1U << (cell.z % 2 * 2 + cell.x % 2); }
   [[nodiscard]] bool is_flipped(Cell cell) const { return (tiles[tile_of(cell)] & bit_of(cell)) != 0; }
   [[nodiscard]] bool is_there(Cell cell) const { return (tiles[tile_of(cell)] & bit_of(cell) << 4U) != 0; }
+  [[nodiscard]] bool has_hole(Cell first, Cell count) const {
+    for (std::uint32_t z = 0; has_holes && z < count.z; ++z) {
+      for (std::uint32_t x = 0; x < count.x; ++x) {
+        if (!is_there({first.x + x, first.z + z})) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
 
   // Where a corner of the first (0) or second (1) triangle of a cell lies, from the cell's first sample.
   static constexpr Cell corner_of(unsigned corner, unsigned which, unsigned flip) {

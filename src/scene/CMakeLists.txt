@@ -19,7 +19,6 @@ sonde_add_library(
   ../collide/cast.cpp
   ../collide/depth.cpp
   ../collide/distance.cpp
-  ../collide/overlap_surface.cpp
   ../collide/pair.cpp
   ../collide/polytope_pairs.cpp
   ../collide/push_out.cpp

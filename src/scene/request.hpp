@@ -69,9 +69,9 @@ struct RayRequest {
 
 // The box around a query, with its part of the touching tolerance.
 inline Path path_of(const SolidQuery& query, const Forest& forest) {
-  const Extent box = turned_extent(query.form, query.rotation);
-  return Path::of(to_quad(query.position - forest.anchor + box.centre), to_quad(query.heading.direction),
-                  to_quad(box.half + 4 * touch_share * query.size));
+  const RoughSolid& solid = query.rough;
+  return Path::of(to_quad(query.position - forest.anchor) + solid.middle, to_quad(query.heading.direction),
+                  solid.extent + static_cast<float>(4 * touch_share + test_rounding) * solid.span);
 }
 
 struct SweepRequest {
@@ -117,7 +117,7 @@ struct OverlapRequest {
 
   [[nodiscard]] const dvec3& position() const { return query.position; }
   void walk(const Forest& forest, const double& /*reach*/, ItemVisitor visit) const {
-    kernels().overlap_forest(forest, path_of(query, forest), query.form, query.rotation, visit);
+    kernels().overlap_forest(forest, path_of(query, forest), query.rough, visit);
   }
   void test(const Posed& shape, const Search& search) const {
     if (!overlaps(query, shape)) {

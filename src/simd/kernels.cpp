@@ -21,7 +21,7 @@ namespace sonde::detail::HWY_NAMESPACE {
 namespace {
 
 HWY_FLATTEN void cast_forest(const Forest& forest, const Path& path, const double& limit, ItemVisitor visit) {
-  CastProbe probe(path, Quad{1, 1, 1, 1}, limit);
+  CastProbe probe(path, path, Quad{1, 1, 1, 1}, limit);
   walk(forest, probe, visit);
 }
 
@@ -30,14 +30,12 @@ HWY_FLATTEN void near_forest(const Forest& forest, const Centre& centre, const d
   walk(forest, probe, visit);
 }
 
-HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, const Form& form, const dmat3& rotation,
-                                ItemVisitor visit) {
-  const float radius = form.is_rounded() ? static_cast<float>(form.size.x) : 0;
-  if (const Quad half = quad(form.half()); is_slender(half)) [[unlikely]] {
-    TurnedBoxProbe probe(path, radius, axes(rotation), half);
+HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, const RoughSolid& solid, ItemVisitor visit) {
+  if (const Quad half = solid.core + solid.radius; is_slender(half)) [[unlikely]] {
+    TurnedBoxProbe probe(path, solid.radius, solid.turn, half);
     walk(forest, probe, visit);
   } else {
-    BoxProbe probe(path, radius);
+    BoxProbe probe(path, solid.radius);
     walk(forest, probe, visit);
   }
 }
@@ -45,14 +43,17 @@ HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, const Fo
 template <bool Any>
 HWY_FLATTEN bool ray_surface(const RayQuery& ray, const Posed& surface, double start, bool both_sides,
                              const double& limit, TriangleVisitor visit) {
-  RayProbe<Any> probe(surface, path_in(surface, ray, start), both_sides, limit);
+  const Path unscaled = path_in(surface, ray, start);
+  const Quad scale = to_quad(surface.form.size, 1);
+  const Path path{unscaled.origin / scale, unscaled.direction / scale, unscaled.half / abs(scale), start};
+  RayProbe<Any> probe(surface.form.surface(), path, unscaled, scale, both_sides, limit);
   walk(surface.form.surface(), probe, visit);
   return probe.ended();
 }
 
-HWY_FLATTEN void cast_surface(const SurfaceData& surface, const SolidPath& solid, const double& limit,
-                              TriangleVisitor visit) {
-  const SolidFrame frame(surface, solid);
+HWY_FLATTEN void cast_surface(const SolidPath& solid, const double& limit, TriangleVisitor visit) {
+  const SurfaceData& surface = solid.surface.form.surface();
+  const SolidFrame frame(solid);
   SweepProbe probe(frame, limit);
   walk(surface, probe, visit);
 }
@@ -68,29 +69,35 @@ HWY_FLATTEN void box_surface(const SurfaceData& surface, const Path& path, Trian
   walk(surface, probe, visit);
 }
 
-HWY_FLATTEN bool overlap_surface(const SurfaceData& surface, const SolidPath& solid, double depth,
-                                 TriangleVisitor visit) {
-  const SolidFrame frame(surface, solid);
-  AnyOverlapProbe probe(frame, solid.form, depth);
+HWY_FLATTEN bool overlap_surface(const SolidPath& solid, double depth, TriangleVisitor visit) {
+  const SurfaceData& surface = solid.surface.form.surface();
+  const RoundedBox inner = inner_part(solid.solid, static_cast<float>(depth) + solid.blur);
+  if (surface.kind == Kind::field) {
+    if (const std::optional<bool> settled = settle_by_slab(static_cast<const FieldData&>(surface), solid, inner)) {
+      return *settled;
+    }
+  }
+  const SolidFrame frame(solid);
+  AnyOverlapProbe probe(frame, inner, depth);
   walk(surface, probe, visit);
   return probe.ended() || probe.holds_a_sample();
 }
 
-HWY_FLATTEN void sunk_surface(const SurfaceData& surface, const SolidPath& solid, double depth, const double& limit,
-                              SunkVisitor visit) {
-  const SolidFrame frame(surface, solid);
+HWY_FLATTEN void sunk_surface(const SolidPath& solid, double depth, const double& limit, SunkVisitor visit) {
+  const SurfaceData& surface = solid.surface.form.surface();
+  const SolidFrame frame(solid);
   SunkProbe probe(frame, depth, limit);
   walk(surface, probe, visit);
 }
 
 const Kernels* table() {
-  static constexpr Kernels kernels{cast_forest,          near_forest,       {ray_surface<false>, ray_surface<true>},
-                                   cast_surface,         near_surface,      overlap_surface,
-                                   sunk_surface,         overlap_forest,    box_surface,
-                                   field_slab,           hull_support,      hull_chord,
-                                   box_gap<dmat3>,       box_triangle_cast, round_triangle_cast,
-                                   segment_triangle_gap, hull_triangle_gap, box_gap<TurnedBox>,
-                                   hull_box_gap,         polytope_cast};
+  static constexpr Kernels kernels{cast_forest,       near_forest,         {ray_surface<false>, ray_surface<true>},
+                                   cast_surface,      near_surface,        overlap_surface,
+                                   sunk_surface,      overlap_forest,      box_surface,
+                                   hull_support,      hull_chord,          box_gap<dmat3>,
+                                   box_triangle_cast, round_triangle_cast, segment_triangle_gap,
+                                   hull_triangle_gap, box_gap<TurnedBox>,  hull_box_gap,
+                                   polytope_cast};
   return &kernels;
 }
 

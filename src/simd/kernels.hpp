@@ -11,6 +11,7 @@
 #include "base/quad.hpp"
 #include "bvh/dynamic_tree.hpp"
 #include "geometry/posed.hpp"
+#include "geometry/rough_solid.hpp"
 #include "simd/pair_types.hpp"
 
 namespace sonde::detail {
@@ -44,22 +45,31 @@ struct Path {
   [[gnu::always_inline]] static Path of(Quad origin, Quad direction, Quad half, double start = 0) {
     return {origin, direction, half + 1e-30F + path_rounding * (absolute(origin) + half), start};
   }
-  [[nodiscard, gnu::always_inline]] Path divided_by(Quad scale) const {
-    return {origin / scale, direction / scale, half / absolute(scale), start};
-  }
 };
 
 // A solid that moves among a surface's triangles.
 struct SolidPath {
-  const Form& form;
-  const dmat3& rotation;
-  const dmat3* surface_rotation;  // Null if it is not turned.
-  const dvec3& surface_scale;
-  dvec3 position;   // After `start`, from the surface's own.
-  dvec3 direction;  // Unit, or zero.
-  dvec3 against;    // Triangles whose fronts point along this are dropped.
+  const RoughSolid& solid;
+  const Posed& surface;
+  Quad position;   // After `start`, from the surface's own.
+  Quad direction;  // Unit, or zero.
+  Quad against;    // Triangles whose fronts point along this are dropped.
   double start;
-  double margin;  // Triangles that come this close are kept.
+  float blur;  // The margin, and the most that a corner can be out in the solid's frame.
+
+  // Triangles that come within `margin` are kept.
+  [[gnu::always_inline]] static SolidPath of(const RoughSolid& solid, const Posed& surface, const dvec3& position,
+                                             double margin) {
+    const dvec3 far = absolute(position);
+    const auto blur = static_cast<float>(margin + 2 * test_rounding * (far.x + far.y + far.z));
+    return {solid,
+            surface,
+            to_quad(position),
+            Quad{},
+            Quad{},
+            0,
+            blur + static_cast<float>(2 * test_rounding) * (solid.span + 1.75F * surface.reach)};
+  }
 };
 
 // A point, in the coordinates of a tree whose distances count `scale` times.
@@ -74,14 +84,6 @@ struct Chord {
   double leave = unlimited;
   std::size_t enter_plane = 0;
   std::size_t leave_plane = 0;
-};
-
-// Holds the points of a height field for which y - slope_x * x - slope_z * z is from `low` to `high`.
-struct Slab {
-  double slope_x;
-  double slope_z;
-  double low;
-  double high;
 };
 
 // Visitors return whether to go on. They may lower the `limit` that a walk was given, which it reads again.
@@ -107,21 +109,18 @@ struct Kernels {
   std::array<
       bool (*)(const RayQuery&, const Posed&, double start, bool both_sides, const double& limit, TriangleVisitor), 2>
       ray_surface;
-  void (*cast_surface)(const SurfaceData&, const SolidPath&, const double& limit, TriangleVisitor);
+  void (*cast_surface)(const SolidPath&, const double& limit, TriangleVisitor);
   void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);
 
   // Stops by itself and returns true at the first triangle that is sure to be deeper in the solid than `depth`.
-  bool (*overlap_surface)(const SurfaceData&, const SolidPath&, double depth, TriangleVisitor);
+  bool (*overlap_surface)(const SolidPath&, double depth, TriangleVisitor);
   // Of the triangles that a solid may overlap, those within `limit` of the centre of its bounds.
-  void (*sunk_surface)(const SurfaceData&, const SolidPath&, double depth, const double& limit, SunkVisitor);
+  void (*sunk_surface)(const SolidPath&, double depth, const double& limit, SunkVisitor);
 
   // These visit in an order that depends on the tree alone.
   // The path is the box around the turned form.
-  void (*overlap_forest)(const Forest&, const Path&, const Form&, const dmat3& rotation, ItemVisitor);
+  void (*overlap_forest)(const Forest&, const Path&, const RoughSolid&, ItemVisitor);
   void (*box_surface)(const SurfaceData&, const Path&, TriangleVisitor);
-
-  // Around up to seven cells each way, with x and z measured from the first.
-  Slab (*field_slab)(const FieldData&, Cell first, Cell count);
 
   // The first vertex that lies farthest in a direction.
   std::size_t (*hull_support)(const HullData&, const dvec3& direction);

@@ -89,7 +89,8 @@ struct LanesOf {
 };
 using Lanes = LanesOf<Floats>;
 
-using Axes = std::array<Quad, 3>;  // The columns of a matrix.
+using detail::operator*;
+using detail::sum;
 
 HWY_INLINE Quad quad(const dvec3& v) {
   // Loaded one by one: a wide load of what was just stored in parts has to wait for those stores to finish.
@@ -97,15 +98,10 @@ HWY_INLINE Quad quad(const dvec3& v) {
   return to_quad({lane(v.x), lane(v.y), lane(v.z)});
 }
 HWY_INLINE Quad abs(Quad v) { return absolute(v); }
-HWY_INLINE Quad min(Quad a, Quad b) { return a < b ? a : b; }
-HWY_INLINE Quad max(Quad a, Quad b) { return a > b ? a : b; }
 // `v`, negated where `sign` is negative.
 HWY_INLINE Quad signed_as(Quad v, Quad sign) {
   return std::bit_cast<Quad>(std::bit_cast<QuadBits>(v) ^ (std::bit_cast<QuadBits>(sign) & ~0x7FFFFFFF));
 }
-HWY_INLINE Axes axes(const dmat3& m) { return {quad(m[0]), quad(m[1]), quad(m[2])}; }
-HWY_INLINE Axes abs(const Axes& m) { return {abs(m[0]), abs(m[1]), abs(m[2])}; }
-HWY_INLINE Quad operator*(const Axes& m, Quad v) { return m[0] * v[0] + m[1] * v[1] + m[2] * v[2]; }
 HWY_INLINE Axes transposed(const Axes& m) {
   const Quad low = __builtin_shufflevector(m[0], m[1], 0, 4, 1, 5);
   const Quad high = __builtin_shufflevector(m[0], m[1], 2, 6, 3, 7);

@@ -19,7 +19,7 @@ class OverlapProbe : public BoxProbe {
 
   // A triangle is sure if it has a point more than `depth` inside the solid. With `any`, the first ends the walk.
   HWY_INLINE OverlapProbe(const SolidFrame& frame, double depth, bool any)
-      : BoxProbe(frame.path, frame.radius, frame.surface_scale),
+      : BoxProbe(frame.path, frame.radius, frame.surface_scale, abs(frame.inverse)),
         frame_(frame),
         depth_(static_cast<float>(depth) + frame.blur),
         separator_(frame),
@@ -167,15 +167,12 @@ class OverlapProbe : public BoxProbe {
 // reached.
 class AnyOverlapProbe : public OverlapProbe {
  public:
-  HWY_INLINE AnyOverlapProbe(const SolidFrame& frame, const Form& form, double depth)
-      : OverlapProbe(frame, depth, true) {
-    // A box with rounded edges that the solid holds.
-    const bool is_box = form.kind == Kind::box;
-    const float radius = is_box ? 2 * depth_ : static_cast<float>(form.inner_radius());
-    core_ = is_box ? frame.half - radius : Quad{0, form.kind == Kind::hull ? 0 : frame.half[1] - radius, 0, 0};
-    // The last term is for squares that underflow.
-    near2_ = (radius - depth_) * std::abs(radius - depth_) - 1e-30F;
-  }
+  // `inner` lies deep enough within the solid.
+  HWY_INLINE AnyOverlapProbe(const SolidFrame& frame, const RoundedBox& inner, double depth)
+      : OverlapProbe(frame, depth, true),
+        core_(inner.core),
+        // The last term is for squares that underflow.
+        near2_(inner.radius * std::abs(inner.radius) - 1e-30F) {}
 
   HWY_INLINE void sample(const Samples& samples) const {
     for (unsigned first = 0; first < width; first += step) {

@@ -39,15 +39,16 @@ class CastProbe {
   static constexpr unsigned breadth = ~0U;
   float reach = 0;
 
-  // The path is in lengths of which the tree's count `scale` times.
-  HWY_INLINE CastProbe(const Path& path, Quad scale, const double& limit)
-      : path_(path.divided_by(scale)), limit_(limit) {
-    const Quad pace = signed_as(1 / (abs(path.direction) + 1e-25F), path.direction);
-    const Quad lead = signed_as(path.half, path.direction);
+  // The path is in the tree's coordinates, of which those of `unscaled` are `scale` times. Going by that one, the first
+  // node waits for one division, and not for two in a row.
+  HWY_INLINE CastProbe(const Path& path, const Path& unscaled, Quad scale, const double& limit)
+      : path_(path), limit_(limit) {
+    const Quad pace = signed_as(1 / (abs(unscaled.direction) + 1e-25F), unscaled.direction);
+    const Quad lead = signed_as(unscaled.half, unscaled.direction);
     // The front errs early, and the back late.
-    sides_ = {{{pace * (scale * (1 - path_rounding)), pace * ((path.origin + lead) * (1 - path_rounding))},
-               {pace * (scale * (1 + path_rounding)), pace * ((path.origin - lead) * (1 + path_rounding))}}};
-    const auto backward = std::bit_cast<QuadBits>(signed_as(path.direction, scale));
+    sides_ = {{{pace * (scale * (1 - path_rounding)), pace * ((unscaled.origin + lead) * (1 - path_rounding))},
+               {pace * (scale * (1 + path_rounding)), pace * ((unscaled.origin - lead) * (1 + path_rounding))}}};
+    const auto backward = std::bit_cast<QuadBits>(signed_as(unscaled.direction, scale));
     for (std::size_t axis = 0; axis < 3; ++axis) {
       front_[axis] = high_side * (static_cast<std::uint32_t>(backward[axis]) >> 31U);
       back_[axis] = front_[axis] ^ high_side;
@@ -81,9 +82,6 @@ class CastProbe {
     return {enter <= leave, enter};
   }
 
- protected:
-  Path path_;  // In the tree's coordinates.
-
  private:
   // What turns a plane's place into the time at which one side of the moving box gets there.
   struct Side {
@@ -91,6 +89,7 @@ class CastProbe {
     Quad shift;
   };
 
+  const Path& path_;
   const double& limit_;
   std::array<Side, 2> sides_;
   std::array<std::size_t, 3> front_;  // Which sides of the boxes it meets first,
@@ -121,10 +120,9 @@ class RayProbe : public CastProbe {
  public:
   static constexpr bool leaves_in_waves = true;
 
-  HWY_INLINE RayProbe(const Posed& shape, const Path& unscaled, bool both_sides, const double& limit)
-      : CastProbe(unscaled, to_quad(shape.form.size, 1), limit), both_sides_(both_sides) {
-    const Path& path = path_;
-    const SurfaceData& surface = shape.form.surface();
+  HWY_INLINE RayProbe(const SurfaceData& surface, const Path& path, const Path& unscaled, Quad scale, bool both_sides,
+                      const double& limit)
+      : CastProbe(path, unscaled, scale, limit), both_sides_(both_sides) {
     const Quad size = abs(path.direction);
     // Arithmetic, because branches on a ray's direction cannot be predicted.
     const unsigned y_over_x = size[1] > size[0] ? 1 : 0;
@@ -206,9 +204,10 @@ class BoxProbe {
   static constexpr bool casts = false;
   static constexpr unsigned breadth = ~0U;
 
-  // The radius is in lengths of which the tree's count `scale` times.
-  HWY_INLINE explicit BoxProbe(const Path& path, float radius = 0, Quad scale = Quad{1, 1, 1, 1})
-      : BoxProbe(path, max(path.half - radius * (1 - 2 * path_rounding) / scale, Quad{}), radius, scale) {}
+  // The radius is in lengths of which the tree's count `scale` times, and `stretch` is one over that.
+  HWY_INLINE explicit BoxProbe(const Path& path, float radius = 0, Quad scale = Quad{1, 1, 1, 1},
+                               Quad stretch = Quad{1, 1, 1, 1})
+      : BoxProbe(path, max(path.half - radius * (1 - 2 * path_rounding) * stretch, Quad{}), radius, scale) {}
 
   static HWY_INLINE unsigned patience() { return most_patience; }
   static HWY_INLINE void refresh() {}

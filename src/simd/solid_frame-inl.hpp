@@ -34,25 +34,69 @@ struct Window {
   [[nodiscard]] HWY_INLINE bool shut() const { return hn::AllFalse(tag_of<V>, open()); }
 };
 
+// The points within a radius of a box about the origin. If that is not positive, there are none.
+struct RoundedBox {
+  Quad core;
+  float radius;
+};
+
+// A solid's path along the surface's axes. A sphere takes those as its own.
+struct Aligned {
+  Axes turn;
+  Path unscaled;  // Of the box around the solid,
+  Path path;      // and the same in the surface's coordinates.
+  Quad against;   // The motion that makes back faces, in those.
+  Quad scale;
+  Quad inverse;
+
+  HWY_INLINE explicit Aligned(const SolidPath& given)
+      : turn{given.solid.turn[0], given.solid.turn[1], given.solid.turn[2]},
+        unscaled{given.position + given.solid.middle, given.direction, given.solid.extent + given.blur, given.start},
+        against(given.against),
+        scale(to_quad(given.surface.form.size, 1)),
+        inverse(1 / scale) {
+    if (given.surface.pose.is_turned()) {
+      const Axes back = to_axes(glm::transpose(glm::mat3_cast(given.surface.pose.rotation)));
+      unscaled.origin = back * unscaled.origin;
+      unscaled.direction = back * unscaled.direction;
+      against = back * against;
+      if (given.solid.kind != Kind::sphere) {
+        turn = {back * turn[0], back * turn[1], back * turn[2]};
+        unscaled.half = absolute(turn) * given.solid.core + (given.solid.radius + given.blur);
+      }
+    }
+    path = {unscaled.origin * inverse, unscaled.direction * inverse, unscaled.half * abs(inverse), given.start};
+    against *= inverse;
+  }
+};
+
+// Points that lie more than `skin` within a solid, about the centre of its bounds.
+HWY_INLINE RoundedBox inner_part(const RoughSolid& solid, float skin) {
+  switch (solid.kind) {
+    case Kind::box:
+      return {solid.core - 2 * skin, solid.inner_radius > 2 * skin ? skin : 0};
+    case Kind::cylinder:
+      return {Quad{0, solid.core[1] - solid.inner_radius, 0, 0}, solid.inner_radius - skin};
+    default:
+      return {solid.hull != nullptr ? Quad{} : solid.core, solid.inner_radius - skin};
+  }
+}
+
 // The solid's own frame, about the centre of its bounds.
-struct SolidFrame {
+struct SolidFrame : Aligned {
   // Past this many faces, the box around a hull is the cheaper bound.
   static constexpr std::size_t max_planes = 256;
 
-  Path path;  // Of the box around the solid, in the surface's coordinates.
-  Path unscaled;
-  Quad signed_scale;
-  Axes map;     // Takes those coordinates to this frame,
+  Axes map;     // Takes the surface's coordinates to this frame,
   Quad shift;   // followed by this.
   Axes spread;  // The same with no signs, for half extents.
   Quad direction;
   Quad pace;  // One over that.
   Quad size;
   Quad half;
-  Quad blurred;        // `half`, with the blur.
-  Quad against;        // The motion that makes back faces, in the surface's coordinates,
-  float back_face;     // and how much of it along a normal is sure to.
-  float blur;          // The margin, and the most that a mapped corner can be out.
+  Quad blurred;     // `half`, with the blur.
+  float back_face;  // How much of `against` along a normal is sure to make one.
+  float blur;
   float top;           // Half the length of a round solid's axis.
   float radius;        // Around the core of a sphere or capsule.
   Quad surface_scale;  // With no signs.
@@ -60,65 +104,30 @@ struct SolidFrame {
   bool drops_backs;
   bool is_large;  // Beside the surface's leaves, so that the box around it is too rough a test of nodes.
   Kind kind;
-  const HullData* hull = nullptr;
+  const HullData* hull;
 
   // Not inlined, so that it stays in memory, from where a value is spread over the lanes by the load alone.
-  HWY_NOINLINE SolidFrame(const SurfaceData& surface, const SolidPath& solid) : kind(solid.form.kind) {
-    const Form& form = solid.form;
-    Quad position = quad(solid.position);
-    Quad motion = quad(solid.direction);
-    Quad facing = quad(solid.against);
-    // A sphere takes the surface's axes as its own.
-    Axes turn{Quad{1, 0, 0, 0}, Quad{0, 1, 0, 0}, Quad{0, 0, 1, 0}};
-    if (kind != Kind::sphere) {
-      turn = axes(solid.rotation);
-    }
-    if (solid.surface_rotation != nullptr) {
-      const Axes to_surface = transposed(axes(*solid.surface_rotation));
-      position = to_surface * position;
-      motion = to_surface * motion;
-      facing = to_surface * facing;
-      if (kind != Kind::sphere) {
-        turn = {to_surface * turn[0], to_surface * turn[1], to_surface * turn[2]};
-      }
-    }
-    const Axes back = transposed(turn);
-    const Quad scale = quad(solid.surface_scale) + Quad{0, 0, 0, 1};
-    const Quad inverse = 1 / scale;
+  HWY_NOINLINE explicit SolidFrame(const SolidPath& __restrict given) : Aligned(given) {
+    const RoughSolid& solid = given.solid;
     surface_scale = abs(scale);
-    drops_backs = detail::sum(abs(facing)) > 0;
-    size = quad(form.size);
-    half = size;
-    Quad centre{};
-    if (kind == Kind::hull) {
-      hull = &form.hull();
-      centre = quad(hull->centre) * size;
-      half = quad(hull->half) * abs(size);
-    }
-    radius = form.is_rounded() ? size[0] : 0;
-    const Quad core = form.is_rounded() ? Quad{0, size[1], 0, 0} : half;
-    top = kind == Kind::capsule || kind == Kind::cylinder ? size[1] : 0;
-    half = core + radius;
-    const Quad span = abs(position) + abs(centre) + half + abs(scale) * surface.rough_reach;
-    blur = static_cast<float>(solid.margin) + static_cast<float>(2 * test_rounding) * (span[0] + span[1] + span[2]);
-    path = {(position + turn * centre) * inverse, motion * inverse, (abs(turn) * core + (radius + blur)) * abs(inverse),
-            solid.start};
-    unscaled = {position + turn * centre, motion, abs(turn) * core + (radius + blur), solid.start};
-    signed_scale = scale;
-    is_large = path.half[0] + path.half[1] + path.half[2] > 1.5F * surface.leaf_size;
+    const Axes back = transposed(turn);
     map = {back[0] * scale[0], back[1] * scale[1], back[2] * scale[2]};
-    shift = -(back * position) - centre;
-    spread = abs(map);
-    direction = back * motion;
+    shift = -(back * unscaled.origin);
+    spread = absolute(map);
+    direction = back * unscaled.direction;
     pace = 1 / direction;
+    size = solid.size;
+    radius = solid.radius;
+    blur = given.blur;
+    half = solid.core + radius;
     blurred = half + blur;
     spine = turn[1] * inverse;
-    against = facing * inverse;
-    const Quad stretch = abs(inverse);
-    back_face = static_cast<float>(2 * parallel + 4 * test_rounding) * (stretch[0] + stretch[1] + stretch[2]);
-    if (hull != nullptr && hull->rough_planes.size() > max_planes) {
-      kind = Kind::box;
-    }
+    back_face = static_cast<float>(2 * parallel + 4 * test_rounding) * sum(abs(inverse));
+    drops_backs = sum(abs(given.against)) > 0;
+    is_large = sum(path.half) > 1.5F * given.surface.form.surface().leaf_size;
+    hull = solid.hull;
+    kind = hull != nullptr && hull->rough_planes.size() > max_planes ? Kind::box : solid.kind;
+    top = kind == Kind::capsule || kind == Kind::cylinder ? size[1] : 0;
   }
 
   template <class V>
@@ -131,9 +140,9 @@ struct SolidFrame {
     if (kind != Kind::sphere) {
       return {mapped(raw[0]), mapped(raw[1]), mapped(raw[2])};
     }
-    const Triple<V> scale{all<V>(map[0][0]), all<V>(map[1][1]), all<V>(map[2][2])};
+    const Triple<V> factor = all<V>(scale);
     const Triple<V> back = all<V>(-shift);
-    return {times_less(raw[0], scale, back), times_less(raw[1], scale, back), times_less(raw[2], scale, back)};
+    return {times_less(raw[0], factor, back), times_less(raw[1], factor, back), times_less(raw[2], factor, back)};
   }
 
   // The point of the solid's axis that is level with `point`, or its end.

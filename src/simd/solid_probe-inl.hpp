@@ -195,7 +195,7 @@ class SweepProbe : public CastProbe {
   using LeafLanes = TwinFloats;
 
   HWY_INLINE SweepProbe(const SolidFrame& frame, const double& limit)
-      : CastProbe(frame.unscaled, frame.signed_scale, limit), frame_(frame), separator_(frame) {}
+      : CastProbe(frame.path, frame.unscaled, frame.scale, limit), frame_(frame), separator_(frame) {}
 
   template <class Boxes>
   [[nodiscard]] HWY_INLINE Lanes boxes(const Boxes& node, unsigned first) const {
