@@ -9,6 +9,7 @@
 
 #include <optional>
 
+#include "simd/field_side-inl.hpp"
 #include "simd/solid_frame-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -63,21 +64,6 @@ class Slab {
   Floats high_ = all(-far_away);
 };
 
-// Whether a point is under the field whichever way its cell is cut, holes aside.
-HWY_INLINE bool is_under(const FieldData& field, Quad point) {
-  const QuadBits cell = __builtin_convertvector(point, QuadBits);
-  const Quad within = point - __builtin_convertvector(cell, Quad);
-  const auto height = [&](int dx, int dz) HWY_ATTR {
-    return field.height(static_cast<std::uint32_t>(cell[0] + dx), static_cast<std::uint32_t>(cell[2] + dz));
-  };
-  const float along_x = height(1, 0) - height(0, 0);
-  const float along_z = height(0, 1) - height(0, 0);
-  const float twist = height(1, 1) - height(0, 1) - along_x;
-  const float blend = within[0] * (along_x + twist * within[2]) + within[2] * along_z;
-  const float blur = static_cast<float>(4 * test_rounding) * field.rough_reach[1];
-  return point[1] + blur < height(0, 0) + blend - std::abs(twist) / 4;
-}
-
 // Whether the solid overlaps the field, if the slab settles that. `inner` lies deep enough within it.
 HWY_INLINE std::optional<bool> settle_by_slab(const FieldData& field, const SolidPath& solid, const RoundedBox& inner) {
   const Aligned frame(solid);
@@ -103,11 +89,13 @@ HWY_INLINE std::optional<bool> settle_by_slab(const FieldData& field, const Soli
   if (clear) {
     return false;
   }
-  const auto lowest = [&]() HWY_ATTR {
-    return path.origin - frame.turn * (signed_as(inner.core, rise) + rise * (inner.radius / length)) * frame.inverse;
+  // Its lowest point may be under the ground though not under the slab.
+  const auto dips_under = [&]() HWY_ATTR {
+    const Quad tip = frame.turn * (signed_as(inner.core, rise) + rise * (inner.radius / length)) * frame.inverse;
+    return is_on_side(field, path.origin - tip, Quad{}, -1);
   };
-  if (inner.radius > 0 && slab.is_below(height + reach) &&
-      (slab.is_above(height - reach) || is_under(field, lowest())) && !field.has_hole(first, count)) {
+  if (inner.radius > 0 && slab.is_below(height + reach) && (slab.is_above(height - reach) || dips_under()) &&
+      !field.has_hole(first, count)) {
     return true;
   }
   return std::nullopt;

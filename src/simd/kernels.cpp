@@ -46,6 +46,10 @@ HWY_FLATTEN bool ray_surface(const RayQuery& ray, const Posed& surface, double s
   const Path unscaled = path_in(surface, ray, start);
   const Quad scale = to_quad(surface.form.size, 1);
   const Path path{unscaled.origin / scale, unscaled.direction / scale, unscaled.half / abs(scale), start};
+  if (Any && surface.form.kind == Kind::field &&
+      goes_under(static_cast<const FieldData&>(surface.form.surface()), path, limit)) {
+    return true;
+  }
   RayProbe<Any> probe(surface.form.surface(), path, unscaled, scale, both_sides, limit);
   walk(surface.form.surface(), probe, visit);
   return probe.ended();
