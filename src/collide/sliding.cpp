@@ -53,7 +53,7 @@ bool slides_on_a_face(const Convex& query, const Target& solid, const dvec3& dir
     const dvec3 inverse = 1.0 / form.size;
     const dvec3 unscaled = motion * inverse;
     const double slow = 2 * parallel * largest(inverse);
-    for (std::size_t i = 0; i < hull.rough_planes.size(); ++i) {
+    for (std::size_t i = 0; i < hull.plane_count; ++i) {
       if (std::abs(glm::dot(hull.normal(i), unscaled)) <= slow &&
           slides(hull.normal(i) * hull.offset(i) * form.size, unit(hull.normal(i) * inverse))) {
         return true;

@@ -66,7 +66,7 @@ dvec3 surface_normal(const Target& solid, const Contact& contact, const dvec3& m
     const dvec3 inverse = 1.0 / form.size;
     const dvec3 unscaled = point * inverse;
     const double nearest = near * largest(inverse);
-    for (std::size_t i = 0; i < hull.rough_planes.size(); ++i) {
+    for (std::size_t i = 0; i < hull.plane_count; ++i) {
       const double depth = hull.offset(i) - glm::dot(hull.normal(i), unscaled);
       if (depth <= nearest && depth <= near * glm::length(hull.normal(i) * inverse)) {
         choice.offer(unit(hull.normal(i) * inverse));

@@ -119,17 +119,18 @@ void add_sides(std::vector<Facet>& edges, std::span<const Vec3f> points, const S
   edges.push_back({-front.normal, front.corners});
 }
 
-template <std::size_t Rows>
-void append(std::vector<Block<Rows>>& blocks, std::size_t index, const std::array<double, Rows>& entry) {
+template <std::size_t Rows, class Number>
+void append(std::vector<Block<Rows, Number>>& blocks, std::size_t index, const std::array<double, Rows>& entry) {
   const bool fresh = index % width == 0;
   if (fresh) {
     blocks.emplace_back();
   }
   for (std::size_t row = 0; row < Rows; ++row) {
+    const auto value = static_cast<Number>(entry[row]);
     if (fresh) {
-      blocks.back().rows[row].fill(index == 0 ? entry[row] : blocks[0].rows[row][0]);
+      blocks.back().rows[row].fill(index == 0 ? value : blocks[0].rows[row][0]);
     }
-    blocks.back().rows[row][index % width] = entry[row];
+    blocks.back().rows[row][index % width] = value;
   }
 }
 
@@ -227,9 +228,8 @@ void store_faces(std::vector<Facet>& facets, const Spread& spread, HullData& hul
   hull.inner_radius = unlimited;
   for (const auto& plane : planes) {
     hull.inner_radius = std::min(hull.inner_radius, plane[3] - glm::dot({plane[0], plane[1], plane[2]}, hull.centre));
-    append(hull.planes, hull.rough_planes.size(), plane);
-    std::ranges::transform(plane, hull.rough_planes.emplace_back().begin(),
-                           [](double x) { return static_cast<float>(x); });
+    append(hull.planes, hull.plane_count, plane);
+    append(hull.rough_planes, hull.plane_count++, plane);
   }
 }
 

@@ -20,9 +20,9 @@ struct GeometryData {
 };
 
 // Eight points or planes. The last block of a list is filled up with copies of the list's first entry.
-template <std::size_t Rows>
+template <std::size_t Rows, class Number = double>
 struct alignas(64) Block {
-  std::array<std::array<double, width>, Rows> rows;
+  std::array<std::array<Number, width>, Rows> rows;
 
   [[nodiscard]] dvec3 vector(std::size_t lane) const { return {rows[0][lane], rows[1][lane], rows[2][lane]}; }
 };
@@ -35,12 +35,13 @@ struct EdgeBlock {
 
 struct HullData : GeometryData {
   std::vector<Block<3>> points;
-  std::vector<Block<4>> planes;                    // The unit outward normal, and the offset along it.
-  std::vector<std::array<float, 4>> rough_planes;  // The same in floats, for culling.
-  std::vector<EdgeBlock> edges;                    // None if there are many, or if the planes are a poor guide to them.
-  double radius = 0;                               // About `centre`.
-  double inner_radius = 0;  // Of a ball about `centre` that it holds; negative if it does not hold that point.
-  double thickness = 0;     // Its least width, to within a small factor.
+  std::vector<Block<4>> planes;               // The unit outward normal, and the offset along it.
+  std::vector<Block<4, float>> rough_planes;  // The same in floats, for culling.
+  std::size_t plane_count = 0;
+  std::vector<EdgeBlock> edges;  // None if there are many, or if the planes are a poor guide to them.
+  double radius = 0;             // About `centre`.
+  double inner_radius = 0;       // Of a ball about `centre` that it holds; negative if it does not hold that point.
+  double thickness = 0;          // Its least width, to within a small factor.
   bool flat = false;
   std::vector<Vec3f> vertices;
   std::vector<TriangleIndices> triangles;

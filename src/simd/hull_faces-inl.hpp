@@ -6,6 +6,7 @@
 #define SONDE_SIMD_HULL_FACES
 #endif
 
+#include "simd/queue-inl.hpp"
 #include "simd/solid_frame-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,31 +22,39 @@ class HullFaces {
   [[nodiscard]] HWY_INLINE MaskOf<V> hold(const Triple<V>& point, float depth) const {
     const Triple<V> own = unscaled(point);
     V highest = all<V>(-far_away);
-    for (const Plane& plane : frame_.hull->rough_planes) {
-      highest = hn::Max(highest, height(plane, own));
+    for (const auto& [planes] : frame_.hull->rough_planes) {
+      for (std::size_t i = 0; i < width; ++i) {
+        highest = hn::Max(highest, height(planes, i, own));
+      }
     }
     return highest < all<V>(-unscaled(depth));
   }
 
   HWY_INLINE void narrow(Window<V, Moving>& window, const Corners<V>& p) {
     const Corners<V> own{unscaled(p[0]), unscaled(p[1]), unscaled(p[2])};
-    const std::span<const Plane> planes = frame_.hull->rough_planes;
     if constexpr (Moving) {
       if (!is_paced_) {
         pace();
       }
-      window.enter = hn::Max(window.enter, widest_gap(std::span(paced_).first(leading_), own));
+      window.enter = widest_gap(leading_.rows, leading_.count, own, window.enter);
       if (!window.shut()) {
-        const V gap = widest_gap(std::span(paced_).first(planes.size()).subspan(leading_), own);
-        window.leave = hn::Min(window.leave, hn::Neg(gap));
+        window.leave = hn::Neg(widest_gap(trailing_.rows, trailing_.count, own, hn::Neg(window.leave)));
       }
     } else {
-      window.enter = hn::Max(window.enter, widest_gap(planes, own) - all<V>(unscaled(frame_.blur)));
+      V gap = all<V>(-far_away);
+      for (const auto& [planes] : frame_.hull->rough_planes) {
+        gap = widest_gap(planes, width, own, gap);
+      }
+      window.enter = hn::Max(window.enter, gap - all<V>(unscaled(frame_.blur)));
     }
   }
 
  private:
-  using Plane = std::array<float, 4>;
+  // Planes, each divided by the speed at which it moves, so that a height above it is a time.
+  struct Paced {
+    std::array<std::array<float, Moving ? SolidFrame::max_planes + width : 0>, 4> rows;
+    std::size_t count;
+  };
 
   [[nodiscard]] HWY_INLINE Quad inverse() const { return 1 / (frame_.size + Quad{0, 0, 0, 1}); }
   [[nodiscard]] HWY_INLINE Triple<V> unscaled(const Triple<V>& point) const {
@@ -57,43 +66,53 @@ class HullFaces {
     return stretch[0] + stretch[1] + stretch[2];
   }
 
-  static HWY_INLINE V height(const Plane& plane, const Triple<V>& point) {
-    const V first = hn::MulSub(all<V>(plane[0]), point.x, all<V>(plane[3]));
-    return hn::MulAdd(all<V>(plane[2]), point.z, hn::MulAdd(all<V>(plane[1]), point.y, first));
+  template <class Rows>
+  static HWY_INLINE V height(const Rows& planes, std::size_t i, const Triple<V>& point) {
+    const V first = hn::MulSub(all<V>(planes[0][i]), point.x, all<V>(planes[3][i]));
+    return hn::MulAdd(all<V>(planes[2][i]), point.z, hn::MulAdd(all<V>(planes[1][i]), point.y, first));
   }
 
-  static HWY_INLINE V widest_gap(std::span<const Plane> planes, const Corners<V>& p) {
-    V gap = all<V>(-far_away);
-    for (const Plane& plane : planes) {
-      gap = hn::Max(gap, least(height(plane, p[0]), height(plane, p[1]), height(plane, p[2])));
+  template <class Rows>
+  static HWY_INLINE V widest_gap(const Rows& planes, std::size_t count, const Corners<V>& p, V gap) {
+    for (std::size_t i = 0; i < count; ++i) {
+      gap = hn::Max(gap, least(height(planes, i, p[0]), height(planes, i, p[1]), height(planes, i, p[2])));
     }
     return gap;
   }
 
-  // Divides each plane by the speed at which it moves, so that a height above it is a time. Those that lead come first.
   HWY_NOINLINE void pace() {
-    const Quad motion = frame_.direction * inverse();
-    const Quad blur{0, 0, 0, unscaled(frame_.blur)};
+    const Vectors motion = all(frame_.direction * inverse());
+    const Floats blur = all(unscaled(frame_.blur));
     std::size_t leading = 0;
-    std::size_t trailing = frame_.hull->rough_planes.size();
-    for (const Plane& plane : frame_.hull->rough_planes) {
-      const float speed = plane[0] * motion[0] + plane[1] * motion[1] + plane[2] * motion[2];
-      // A plane that all but stands still is taken to move far less than the blur allows for.
-      const Quad paced = (std::bit_cast<Quad>(plane) + blur) / (std::abs(speed) + 1e-18F);
-      // Both ends get it and one keeps it, since a branch on which could not be predicted.
-      paced_[leading] = paced_[trailing - 1] = std::bit_cast<Plane>(paced);
-      const std::size_t trails = std::bit_cast<std::uint32_t>(speed) >> 31U;
-      leading += 1 - trails;
-      trailing -= trails;
+    std::size_t trailing = 0;
+    for (const auto& [planes] : frame_.hull->rough_planes) {
+      for (unsigned first = 0; first < width; first += step) {
+        const Vectors normal{load(planes[0], first), load(planes[1], first), load(planes[2], first)};
+        const Floats speed = dot(normal, motion);
+        // A plane that all but stands still is taken to move far less than the blur allows for.
+        const Floats pace = all(1.0F) / (hn::Abs(speed) + all(1e-18F));
+        const Floats offset = (load(planes[3], first) + blur) * pace;
+        const auto keep = [&](Paced& paced, std::size_t& count, Mask lanes) HWY_ATTR {
+          const Picked picked(bits(lanes));
+          hn::StoreU(picked(normal.x * pace), tag, &paced.rows[0][count]);
+          hn::StoreU(picked(normal.y * pace), tag, &paced.rows[1][count]);
+          hn::StoreU(picked(normal.z * pace), tag, &paced.rows[2][count]);
+          hn::StoreU(picked(offset), tag, &paced.rows[3][count]);
+          count += picked.count();
+        };
+        keep(leading_, leading, speed >= hn::Zero(tag));
+        keep(trailing_, trailing, speed < hn::Zero(tag));
+      }
     }
-    leading_ = leading;
+    leading_.count = leading;
+    trailing_.count = trailing;
     is_paced_ = true;
   }
 
   const SolidFrame& frame_;
   bool is_paced_ = false;
-  std::size_t leading_ = 0;
-  std::array<Plane, Moving ? SolidFrame::max_planes : 0> paced_;
+  Paced leading_;
+  Paced trailing_;
 };
 
 }  // namespace sonde::detail::HWY_NAMESPACE

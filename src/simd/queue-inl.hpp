@@ -62,6 +62,23 @@ static constexpr auto lanes_of = [] {
   return table;
 }();
 
+// Moves a set of a vector's lanes to its front.
+class Picked {
+ public:
+  HWY_INLINE explicit Picked(std::size_t set)
+      : set_(set), order_(hn::PromoteTo(word_tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), lanes_of[set].data()))) {}
+
+  template <class V>
+  HWY_INLINE V operator()(V lanes) const {
+    return hn::TableLookupLanes(lanes, hn::IndicesFromVec(tag_of<V>, order_));
+  }
+  [[nodiscard]] HWY_INLINE std::size_t count() const { return static_cast<std::size_t>(std::popcount(set_)); }
+
+ private:
+  std::size_t set_;
+  Words order_;
+};
+
 // The most entries that a queue can choose the nearest of, less one.
 inline constexpr std::int32_t place_bits = 511;
 inline constexpr std::int32_t no_rank = std::numeric_limits<std::int32_t>::max();
@@ -91,15 +108,12 @@ class Queue {
   // Those of `lanes` that are open.
   HWY_INLINE void push(const Findings& found, unsigned lanes) {
     for (unsigned first = 0; first < width; first += step) {
-      const std::size_t set = (found.open & lanes) >> first & ((1U << step) - 1);
-      const Words order = hn::PromoteTo(word_tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), lanes_of[set].data()));
-      hn::StoreU(hn::TableLookupLanes(hn::Load(word_tag, &found.refs[first]), hn::IndicesFromVec(word_tag, order)),
-                 word_tag, &shelf_.refs[size_]);
+      const Picked picked((found.open & lanes) >> first & ((1U << step) - 1));
+      hn::StoreU(picked(hn::Load(word_tag, &found.refs[first])), word_tag, &shelf_.refs[size_]);
       if constexpr (Shelf::ranks) {
-        hn::StoreU(hn::TableLookupLanes(load(found.keys, first), hn::IndicesFromVec(tag, order)), tag,
-                   &shelf_.keys[size_]);
+        hn::StoreU(picked(load(found.keys, first)), tag, &shelf_.keys[size_]);
       }
-      size_ += static_cast<std::size_t>(std::popcount(set));
+      size_ += picked.count();
     }
   }
 

@@ -126,7 +126,7 @@ struct SolidFrame : Aligned {
     drops_backs = sum(abs(given.against)) > 0;
     is_large = sum(path.half) > 1.5F * given.surface.form.surface().leaf_size;
     hull = solid.hull;
-    kind = hull != nullptr && hull->rough_planes.size() > max_planes ? Kind::box : solid.kind;
+    kind = hull != nullptr && hull->plane_count > max_planes ? Kind::box : solid.kind;
     top = kind == Kind::capsule || kind == Kind::cylinder ? size[1] : 0;
   }
 
