@@ -43,10 +43,6 @@ void cast(const SolidQuery& query, const Target& target, const Search& search) {
   }
 }
 
-bool overlaps(const SolidQuery& query, const Posed& shape) {
-  return shape.form.is_surface() ? overlaps_surface(query, shape) : overlaps_solid(query, shape);
-}
-
 void nearest(const dvec3& point, const Target& target, const Search& search) {
   if (target.form.is_surface()) {
     nearest_of_surface(point, Surface(target), search);
@@ -55,11 +51,11 @@ void nearest(const dvec3& point, const Target& target, const Search& search) {
   }
 }
 
-Hit distance(const SolidQuery& query, const Target& target) {
+Hit distance(const PlacedSolid& query, const Target& target) {
   if (target.form.is_surface()) {
-    return distance_to_surface(query, Surface(target));
+    return distance_to_surface(SolidQuery(query), Surface(target));
   }
-  const Contact contact = separation(query.convex, target);
+  const Contact contact = separation(query.make_convex(), target);
   Hit hit = solid_hit(target, query.position, contact, -contact.normal);
   hit.distance = tidy(contact.distance);
   hit.initial_overlap = contact.distance < -target.tolerance(query.size);

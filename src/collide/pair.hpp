@@ -27,23 +27,34 @@ inline double tidy(double distance) {
   return ((distance * scale + whole) - whole) / scale;
 }
 
-// A volume, at rest or moving. Its `convex` is at the origin.
-struct SolidQuery {
-  [[gnu::always_inline]] SolidQuery(const Form& scaled_form, const dvec3& at, const Quat& turn)
+// A volume at its place. That is all that most overlaps need.
+struct PlacedSolid {
+  [[gnu::always_inline]] PlacedSolid(const Form& scaled_form, const dvec3& at, const Quat& turn)
       : form(scaled_form),
         position(at),
         rotation(form.kind == Kind::sphere ? dmat3(1) : matrix_of(turn)),
-        convex(Convex::of(form, rotation, dvec3(0))),
         size(largest(form.half())),
         rough(form, rotation) {}
+
+  // At the origin.
+  [[nodiscard, gnu::always_inline]] Convex make_convex() const { return Convex::of(form, rotation, dvec3(0)); }
 
   Form form;
   dvec3 position;
   dmat3 rotation;
-  Convex convex;
   double size;  // Its largest half extent.
-  Heading heading;
   RoughSolid rough;
+};
+
+// The same, ready to move.
+struct SolidQuery : PlacedSolid {
+  [[gnu::always_inline]] SolidQuery(const Form& scaled_form, const dvec3& at, const Quat& turn, const dvec3& direction)
+      : PlacedSolid(scaled_form, at, turn), heading(Heading::along(direction)) {}
+  explicit SolidQuery(const PlacedSolid& solid, const dvec3& direction = dvec3(0))
+      : PlacedSolid(solid), heading(Heading::along(direction)) {}
+
+  Convex convex = make_convex();
+  Heading heading;
 };
 
 // A shape, relative to a query.
@@ -99,11 +110,18 @@ inline void cast(const RayQuery& ray, const Posed& shape, const Search& search) 
 }
 
 void cast(const SolidQuery& query, const Target& target, const Search& search);
-bool overlaps(const SolidQuery& query, const Posed& shape);
+
+bool overlaps_surface(const PlacedSolid& query, const Posed& surface);
+bool overlaps_solid(const PlacedSolid& query, const Posed& shape);
+
+inline bool overlaps(const PlacedSolid& query, const Posed& shape) {
+  return shape.form.is_surface() ? overlaps_surface(query, shape) : overlaps_solid(query, shape);
+}
+
 // The point of the target nearest to `point`, if within the limit.
 void nearest(const dvec3& point, const Target& target, const Search& search);
 // The gap, or minus the depth, between the target and the query where it is.
-Hit distance(const SolidQuery& query, const Target& target);
+Hit distance(const PlacedSolid& query, const Target& target);
 // The least gap between them while the query moves up to `limit`; 0 if they meet.
 double closest_approach(const SolidQuery& query, const Target& target, double limit);
 

@@ -109,7 +109,7 @@ bool is_rounded_box(const Form& form) { return form.is_rounded() || form.kind ==
 
 // Whether a solid overlaps a query that is a rounded box, if its balls settle that. Most often they do, and with no
 // branch on what kind of solid it is.
-std::optional<bool> settle_by_balls(const SolidQuery& query, const Posed& solid) {
+std::optional<bool> settle_by_balls(const PlacedSolid& query, const Posed& solid) {
   const RoundedBox box(query.form);
   const dvec3 centre = (solid.pose.position - query.position) * query.rotation;
   const double gap2 = squared(positive_part(absolute(centre) - box.half));
@@ -137,7 +137,7 @@ std::optional<bool> settle_by_tip(const RoundedBox& box, const dmat3& rotation, 
 
 }  // namespace
 
-bool overlaps_solid(const SolidQuery& query, const Posed& shape) {
+bool overlaps_solid(const PlacedSolid& query, const Posed& shape) {
   const bool has_short_cuts = is_rounded_box(query.form) && shape.form.kind != Kind::plane;
   if (const std::optional<bool> settled = has_short_cuts ? settle_by_balls(query, shape) : std::nullopt) {
     return *settled;
@@ -145,14 +145,14 @@ bool overlaps_solid(const SolidQuery& query, const Posed& shape) {
   const Target solid(shape, query.position);
   const double tolerance = solid.tolerance(query.size);
   if (query.form.kind == Kind::sphere && is_rounded_box(solid.form)) {
-    return RoundedBox(solid.form).distance_to(-solid.offset * solid.rotation) < query.convex.radius - tolerance;
+    return RoundedBox(solid.form).distance_to(-solid.offset * solid.rotation) < query.form.size.x - tolerance;
   }
   if (has_short_cuts) {
     if (const std::optional<bool> settled = settle_by_tip(RoundedBox(query.form), query.rotation, solid, tolerance)) {
       return *settled;
     }
   }
-  return overlaps(query.convex, solid, tolerance);
+  return overlaps(query.make_convex(), solid, tolerance);
 }
 
 Meeting meet(const Convex& query, const Convex& target, const Heading& heading, double tolerance, double limit,

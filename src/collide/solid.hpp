@@ -20,8 +20,6 @@ Meeting meet(const Convex& query, const Convex& target, const Heading& heading, 
 Contact separation(const Convex& query, const Target& solid);
 bool overlaps(const Convex& query, const Target& solid, double tolerance);
 
-bool overlaps_solid(const SolidQuery& query, const Posed& shape);
-
 // The hit for a contact with a solid, with the normal of the face there that most opposes `motion`.
 Hit solid_hit(const Target& solid, const dvec3& origin, const Contact& contact, const dvec3& motion);
 

@@ -85,14 +85,14 @@ std::optional<Hit> nearest_triangle(const Convex& query, double radius, const dv
 
 }  // namespace
 
-bool overlaps_surface(const SolidQuery& query, const Posed& shape) {
+bool overlaps_surface(const PlacedSolid& query, const Posed& shape) {
   const double noise = shape.noise(query.position);
   const double tolerance = touch_distance(shape.touch, query.size) + noise;
   bool found = false;
   // The kernel settles most by itself.
   const auto test = [&](PackedTriangle triangle) {
     const Target target(shape, query.position);
-    found = overlaps(query.convex, Surface(target).facet(triangle).convex(), tolerance);
+    found = overlaps(query.make_convex(), Surface(target).facet(triangle).convex(), tolerance);
     return !found;
   };
   const SolidPath path = SolidPath::of(query.rough, shape, query.position - shape.pose.position, noise);
@@ -106,9 +106,7 @@ void nearest_of_surface(const dvec3& point, const Surface& surface, const Search
 }
 
 Hit distance_to_surface(const SolidQuery& query, const Surface& surface) {
-  SolidQuery still = query;
-  still.heading = {};
-  if (const std::optional<Hit> sunk = Encounter(surface, still, false).initial_overlap(true)) {
+  if (const std::optional<Hit> sunk = Encounter(surface, query, false).initial_overlap(true)) {
     return *sunk;
   }
   const double radius = glm::length(absolute(query.form.centre()) + query.form.half());

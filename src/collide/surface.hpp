@@ -178,8 +178,8 @@ struct Encounter {
 };
 
 void cast_at_surface(const SolidQuery& query, const Target& target, const Search& search);
-bool overlaps_surface(const SolidQuery& query, const Posed& shape);
 void nearest_of_surface(const dvec3& point, const Surface& surface, const Search& search);
+// The query must be at rest.
 Hit distance_to_surface(const SolidQuery& query, const Surface& surface);
 
 }  // namespace sonde::detail

@@ -213,7 +213,7 @@ class AllCollector {
   }
 
   Store store_;
-  Result<Hit> block_;
+  [[no_unique_address]] std::conditional_t<of_overlaps, std::monostate, Result<Hit>> block_;
 };
 
 }  // namespace sonde::detail

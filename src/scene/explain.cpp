@@ -15,12 +15,10 @@ struct Finding {
 };
 
 SolidQuery swept_solid(const RayRequest& ray) {
-  SolidQuery point({.kind = Kind::sphere}, ray.query.origin, {});
-  point.heading = Heading::along(ray.query.direction);
-  return point;
+  return {{.kind = Kind::sphere}, ray.query.origin, {}, ray.query.direction};
 }
-SolidQuery swept_solid(const PointRequest& request) { return {{.kind = Kind::sphere}, request.point, {}}; }
-SolidQuery swept_solid(const auto& request) { return request.query; }
+SolidQuery swept_solid(const PointRequest& request) { return {{.kind = Kind::sphere}, request.point, {}, dvec3(0)}; }
+SolidQuery swept_solid(const auto& request) { return SolidQuery(request.query); }
 
 template <class Request>
 class Inquiry {
@@ -111,7 +109,7 @@ class Inquiry {
       return {3, Reason::back_face};
     }
     if (const Result<Hit> farther = run(id, plain, unlimited)) {
-      return {2, Reason::too_short, tidy(farther->distance - request_.limit)};
+      return {2, Reason::too_short, tidy(farther->distance - request_.limit / (1 + limit_slack))};
     }
     const Posed shape = view_.state.posed(id);
     const Target target(shape, request_.position());

@@ -67,7 +67,7 @@ class Verdicts {
 Result<Penetration> resolve(const View& view, const OverlapRequest& request, const Filter& filter) {
   const Verdicts verdicts(filter);
   const auto moved = [&](const dvec3& offset) {
-    SolidQuery query = request.query;
+    PlacedSolid query = request.query;
     query.position += offset;
     return query;
   };

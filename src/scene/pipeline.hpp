@@ -115,6 +115,7 @@ class Pipeline {
 
   [[gnu::always_inline]] void walk(const State& state) {
     std::array<DynamicTree::Nodes::Reader, 2> trees;
+#pragma GCC unroll 2
     for (std::uint32_t part = 0; part < trees.size(); ++part) {
       const DynamicTree& tree = state.tree(part);
       if ((tree.layers() & filter_.layers.bits()) == 0 ||

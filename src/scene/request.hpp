@@ -33,12 +33,16 @@ inline bool is_ordinary_motion(const Vec3& direction, double max_distance) {
 
 [[gnu::always_inline]] inline bool is_ordinary_solid(const Geometry& geometry, const Pose& pose, const Vec3& scale,
                                                      Form& form) {
-  return make_unscaled_form(geometry, form) && form.kind <= Kind::hull && scale == Vec3{1, 1, 1} &&
-         within(pose.position, limits::max_position) && is_rotation(pose.rotation);
+  const Quat& q = pose.rotation;
+  return make_unscaled_form(geometry, form) && form.kind <= Kind::hull &&
+         magnitude({scale.x - 1, scale.y - 1, scale.z - 1}) <= 0 && magnitude(pose.position) <= limits::max_position &&
+         is_ordinary_length((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
 }
 
-// The same rounding as hits get, so that a limit computed as the distance between two points reaches the second.
-inline double inclusive(double max_distance) { return max_distance * (1 + 6e-14) + 6e-23; }
+// A limit is widened by the most that `tidy` can add to a hit, so that one computed as the distance between two points
+// reaches the second.
+inline constexpr double limit_slack = 6e-14;
+inline double inclusive(double max_distance) { return max_distance * (1 + limit_slack) + 1e-9 * limit_slack; }
 
 struct RayRequest {
   RayQuery query;
@@ -68,9 +72,9 @@ struct RayRequest {
 };
 
 // The box around a query, with its part of the touching tolerance.
-inline Path path_of(const SolidQuery& query, const Forest& forest) {
+inline Path path_of(const PlacedSolid& query, const dvec3& direction, const Forest& forest) {
   const RoughSolid& solid = query.rough;
-  return Path::of(to_quad(query.position - forest.anchor) + solid.middle, to_quad(query.heading.direction),
+  return Path::of(to_quad(query.position - forest.anchor) + solid.middle, to_quad(direction),
                   solid.extent + static_cast<float>(4 * touch_share + test_rounding) * solid.span);
 }
 
@@ -87,22 +91,20 @@ struct SweepRequest {
     return error ? error : check_solid(sweep.geometry, sweep.pose, sweep.scale, form);
   }
   [[gnu::always_inline]] SweepRequest(const Sweep& sweep, const Form& form)
-      : query(form, to_glm(sweep.pose.position), sweep.pose.rotation), limit(inclusive(sweep.max_distance)) {
-    query.heading = Heading::along(unit_or_zero(sweep.direction));
-  }
-  SweepRequest(const SolidQuery& solid, const dvec3& direction, double distance) : query(solid), limit(distance) {
-    query.heading = Heading::along(direction);
-  }
+      : query(form, to_glm(sweep.pose.position), sweep.pose.rotation, unit_or_zero(sweep.direction)),
+        limit(inclusive(sweep.max_distance)) {}
+  SweepRequest(const PlacedSolid& solid, const dvec3& direction, double distance)
+      : query(solid, direction), limit(distance) {}
 
   [[nodiscard]] const dvec3& position() const { return query.position; }
   void walk(const Forest& forest, const double& reach, ItemVisitor visit) const {
-    kernels().cast_forest(forest, path_of(query, forest), reach, visit);
+    kernels().cast_forest(forest, path_of(query, query.heading.direction, forest), reach, visit);
   }
   void test(const Posed& shape, const Search& search) const { cast(query, Target(shape, position()), search); }
 };
 
 struct OverlapRequest {
-  SolidQuery query;
+  PlacedSolid query;
   double limit = 0;
 
   static bool is_ordinary(const Volume& volume, Form& form) {
@@ -113,11 +115,11 @@ struct OverlapRequest {
   }
   [[gnu::always_inline]] OverlapRequest(const Volume& volume, const Form& form)
       : query(form, to_glm(volume.pose.position), volume.pose.rotation) {}
-  explicit OverlapRequest(const SolidQuery& solid) : query(solid) {}
+  explicit OverlapRequest(const PlacedSolid& solid) : query(solid) {}
 
   [[nodiscard]] const dvec3& position() const { return query.position; }
   void walk(const Forest& forest, const double& /*reach*/, ItemVisitor visit) const {
-    kernels().overlap_forest(forest, path_of(query, forest), query.rough, visit);
+    kernels().overlap_forest(forest, path_of(query, dvec3(0), forest), query.rough, visit);
   }
   void test(const Posed& shape, const Search& search) const {
     if (!overlaps(query, shape)) {

@@ -64,6 +64,17 @@ class Slab {
   Floats high_ = all(-far_away);
 };
 
+// A field that has left the cache comes back with one wait for many rows, where each query would wait for its own few.
+HWY_INLINE void prefetch_rows_around(const FieldData& field, Cell cell) {
+  constexpr std::uint32_t rows = 16;
+  if (field.rows >= rows) {
+    const float* first = &field.heights[std::min(cell.z / rows * rows, field.rows - rows) * field.stride + cell.x];
+    for (std::uint32_t row = 0; row < rows; ++row) {
+      __builtin_prefetch(first + row * field.stride);
+    }
+  }
+}
+
 // Whether the solid overlaps the field, if the slab settles that. `inner` lies deep enough within it.
 HWY_INLINE std::optional<bool> settle_by_slab(const FieldData& field, const SolidPath& solid, const RoundedBox& inner) {
   const Aligned frame(solid);
@@ -79,6 +90,7 @@ HWY_INLINE std::optional<bool> settle_by_slab(const FieldData& field, const Soli
   const Cell first{static_cast<std::uint32_t>(from[0]), static_cast<std::uint32_t>(from[2])};
   const Cell count{static_cast<std::uint32_t>(cells[0]), static_cast<std::uint32_t>(cells[2])};
   const Slab slab(field, first, count);
+  prefetch_rows_around(field, first);
   const float height = detail::sum(slab.up() * (path.origin - __builtin_convertvector(from, Quad)));
   const Quad normal = slab.up() * frame.inverse;
   const float length = std::sqrt(sum(normal * normal));
