@@ -137,7 +137,7 @@ class Pipeline {
         prefetch_whole(state.collider(leaf & ~leaf_bit));
       }
     };
-    request_.walk({state.anchor(), trees, filter_.layers.bits(), fetch}, search_.limit,
+    request_.walk({state.anchor(), trees, filter_.layers.bits(), Collector::mode == Mode::any, fetch}, search_.limit,
                   [&](ColliderId id) { return offer_found(state, id); });
   }
 

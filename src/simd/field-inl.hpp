@@ -84,6 +84,8 @@ class FieldTree {
 
   explicit FieldTree(const FieldData& field) : field_(field) {}
 
+  static HWY_INLINE bool is_eager() { return true; }
+
   // No query descends from the root. A short one starts from the lowest level on which two nodes by two cover it. A
   // long cast starts from the node that it sets out in and from those above that, since most end nearby.
   template <class Probe, class Nodes>

@@ -97,6 +97,7 @@ struct Forest {
   // Null ones are passed over. Items of the second get `second_tree`.
   std::array<DynamicTree::Nodes::Reader, 2> trees;
   std::uint32_t layers;
+  bool stops_at_first_hit;
   FunctionRef<void(std::span<const Ref> leaves)> expect{};  // Is told of leaves that may be visited soon.
 };
 inline constexpr std::uint32_t second_tree = 1U << 30U;

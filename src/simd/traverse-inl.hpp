@@ -36,8 +36,8 @@ HWY_INLINE void descend(Tree& tree, const Probe& probe, std::size_t floor, Nodes
 // come first, roughly, if the probe `ranks`.
 //
 // `tree.plant` queues the nodes to start from, and `tree.test` tests one. A tree may hold some back for `plant_more`,
-// in case the rest cut the query short. No wave has more than `Tree::breadth`, nor, after the first, than
-// `Probe::breadth`.
+// in case the rest cut the query short. If it `is_eager`, the first wave's leaves do not wait. No wave has more than
+// `Tree::breadth`, nor, after the first, than `Probe::breadth`.
 template <class Tree, class Probe, class Visit>
 HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   // Above this many waiting nodes there are no more waves, which bounds the rest by the depth.
@@ -52,7 +52,7 @@ HWY_INLINE bool traverse(Tree& tree, const Probe& probe, const Visit& visit) {
   unsigned parted = 0;
   std::size_t floor = 0;
   // A leaf right under the start is large or near, and may cut the query short.
-  unsigned patience = 0;
+  unsigned patience = tree.is_eager() ? 0 : probe.patience();
   tree.plant(probe, nodes);
   for (;; patience = probe.patience()) {
     descend(tree, probe, floor, nodes, leaves);

@@ -17,6 +17,9 @@ struct BodyTree {
   static constexpr unsigned breadth = 32;
   const Forest& forest;
 
+  // Otherwise a large shape, such as the ground, is better tested while the small ones are on their way from memory.
+  [[nodiscard]] HWY_INLINE bool is_eager() const { return forest.stops_at_first_hit; }
+
   template <class Probe, class Nodes>
   HWY_INLINE void plant(const Probe& /*probe*/, Nodes& nodes) const {
     for (std::uint32_t i = 0; i < forest.trees.size(); ++i) {
@@ -60,6 +63,8 @@ class MeshTree {
 
   explicit MeshTree(const MeshData& mesh)
       : nodes_(mesh.nodes.data()), samples_(mesh.samples.data()), packs_(mesh.packs.data()) {}
+
+  static HWY_INLINE bool is_eager() { return true; }
 
   template <class Probe, class Nodes>
   static HWY_INLINE void plant(const Probe& /*probe*/, Nodes& nodes) {
