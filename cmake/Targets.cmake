@@ -11,7 +11,9 @@ function(sonde_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                            $<$<BOOL:${SONDE_WARNINGS_AS_ERRORS}>:-Werror>)
   # Without the unions that give components other names, the compiler can keep GLM's vectors in registers.
-  target_compile_definitions(${target} PRIVATE GLM_FORCE_XYZW_ONLY)
+  # As C++03 they are copied one component at a time, which need not wait for the stores that made them. Both change
+  # the types, so they get a namespace of their own, apart from those of a host that uses GLM too.
+  target_compile_definitions(${target} PRIVATE GLM_FORCE_XYZW_ONLY GLM_FORCE_CXX03 glm=sonde_glm)
   # GCC 12 sees overlapping copies in a literal joined to a string where there are none.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)

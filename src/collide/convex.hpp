@@ -83,7 +83,7 @@ struct Contact {
   double depth = 0;  // For a cast, how deep its line is known to go.
 };
 
-inline constexpr Contact no_contact{.distance = unlimited};
+inline Contact no_contact() { return {.distance = unlimited}; }
 
 // Over how deep a shape that starts touching can be, if it has gone `distance` along the surface but for rounding.
 inline double sliding_depth(double distance, double tolerance) { return 3 * tolerance + parallel * distance; }

@@ -42,7 +42,7 @@ std::optional<Contact> first_contact_of_polytopes(const Convex& query, const Con
       kernels().polytope_cast({of_query, -heading.local(query.axes)}, {of_target, heading.local(target.axes)},
                               heading.local(target.centre - query.centre), limit, tolerance, face);
   if (entry != SumEntry::face) {
-    return entry == SumEntry::none ? std::optional(no_contact) : std::nullopt;
+    return entry == SumEntry::none ? std::optional(no_contact()) : std::nullopt;
   }
   const dvec3& a = face.corners[0];
   const dvec3& b = face.corners[1];

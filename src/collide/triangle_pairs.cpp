@@ -23,7 +23,7 @@ class BoxPair {
     const double depth = sliding_depth(2 * extent(corners_) + 2 * largest(half_), tolerance);
     const BoxCast cast = kernels().box_triangle_cast(half_, corners_, motion, {tolerance / 2, depth});
     if (!cast.sinks || !is_thicker_than(depth)) {
-      return cast.may_sink ? std::nullopt : std::optional(no_contact);
+      return cast.may_sink ? std::nullopt : std::optional(no_contact());
     }
     if (cast.axis.distance <= 0) {
       return Contact{cast.axis.distance, -direction, dvec3(0), depth};
@@ -94,7 +94,7 @@ std::optional<Contact> first_contact_of_round(const Convex& query, const dmat3& 
   const double radius = query.radius;
   const RoundCast cast = kernels().round_triangle_cast(axis, radius, corners);
   if (cast.time == unlimited) {
-    return no_contact;
+    return no_contact();
   }
   // The line must go deeper than the tolerance into the ball that it enters, and nothing may stand out before that.
   const double excess = squared(radius) + cast.way.z * cast.time - gap_along(cast.way, axis, corners);
