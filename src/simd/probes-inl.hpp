@@ -67,7 +67,8 @@ class CastProbe {
   // The times between which the moving box is in each child's box.
   template <class Boxes>
   HWY_INLINE void times(const Boxes& node, unsigned first, Floats& enter, Floats& leave) const {
-    const auto& [front, back] = in_memory(sides_);
+    // AVX-512 has the registers to keep these.
+    const auto& [front, back] = HWY_MAX_BYTES > 32 ? sides_ : in_memory(sides_);
     const Vectors near = times_less(planes(node, front_, first), all(front.rate), all(front.shift));
     const Vectors far = times_less(planes(node, back_, first), all(back.rate), all(back.shift));
     enter = hn::Max(hn::Max(near.x, near.y), hn::Max(near.z, hn::Zero(tag)));
