@@ -40,9 +40,9 @@ inline bool is_ordinary_motion(const Vec3& direction, double max_distance) {
 }
 
 // A limit is widened by the most that `tidy` can add to a hit, so that one computed as the distance between two points
-// reaches the second.
+// reaches the second. Below 1e-9 that no longer shrinks with the distance.
 inline constexpr double limit_slack = 6e-14;
-inline double inclusive(double max_distance) { return max_distance * (1 + limit_slack) + 1e-9 * limit_slack; }
+inline double inclusive(double max_distance) { return max_distance + (max_distance + 1e-9) * limit_slack; }
 
 struct RayRequest {
   RayQuery query;

@@ -20,12 +20,12 @@ inline constexpr unsigned leaves_at_once = 16;
 class Footprint {
  public:
   HWY_INLINE Footprint(const FieldData& field, const Region& region) : sense_((region.heading < 0) | 1) {
-    const auto cell_at = [&](Quad point) HWY_ATTR {
+    const auto nearest_cell = [&](Quad point) HWY_ATTR {
       return __builtin_convertvector(min(max(point, Quad{}), field.rough_reach - 1), QuadBits);
     };
     // A float holds a cell's number to far better than this.
-    const QuadBits low = cell_at(region.low - 0.02F);
-    const QuadBits high = cell_at(region.high + 0.02F);
+    const QuadBits low = nearest_cell(region.low - 0.02F);
+    const QuadBits high = nearest_cell(region.high + 0.02F);
     from_ = sense_ < 0 ? high : low;
     to_ = sense_ < 0 ? low : high;
   }

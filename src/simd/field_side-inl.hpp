@@ -6,15 +6,21 @@
 #define SONDE_SIMD_FIELD_SIDE
 #endif
 
-#include "simd/probes-inl.hpp"
+#include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sonde::detail::HWY_NAMESPACE {
 
+// The cell over or under a point within the field's outline, in the lanes of x and z.
+HWY_INLINE QuadBits cell_at(Quad point) {
+  return __builtin_convertvector(std::bit_cast<Quad>(std::bit_cast<QuadBits>(point) & QuadBits{-1, 0, -1, 0}),
+                                 QuadBits);
+}
+
 // Whether all within `blur` of a point is over the field or, for a `side` of -1, under it. That holds whichever way the
 // cell is cut, holes aside. The point must be within the field's outline.
 HWY_INLINE bool is_on_side(const FieldData& field, Quad point, Quad blur, float side) {
-  const QuadBits cell = __builtin_convertvector(point, QuadBits);
+  const QuadBits cell = cell_at(point);
   const Quad within = point - __builtin_convertvector(cell, Quad);
   const float* near =
       &field.heights[static_cast<std::uint32_t>(cell[2]) * field.stride + static_cast<std::uint32_t>(cell[0])];
@@ -46,8 +52,13 @@ HWY_INLINE bool goes_under(const FieldData& field, const Path& path, double limi
   const Quad times = (half - signed_as(from, path.direction)) / (abs(path.direction) + 1e-25F);
   const float time =
       std::min({times[0], times[1], times[2], static_cast<float>((limit - path.start) * (1 - rough_unit))});
-  return time > 0 &&
-         (is_on_side(field, path.origin + path.direction * time, blur, -1) & is_on_side(field, path.origin, blur, 1));
+  if (time <= 0) {
+    return false;
+  }
+  // Both before the branch, so that their waits for memory overlap.
+  const bool ends_under = is_on_side(field, path.origin + path.direction * time, blur, -1);
+  const bool starts_over = is_on_side(field, path.origin, blur, 1);
+  return ends_under && starts_over;
 }
 
 }  // namespace sonde::detail::HWY_NAMESPACE

@@ -85,20 +85,19 @@ HWY_INLINE std::optional<bool> settle_by_slab(const FieldData& field, const Soli
       !(std::min(room[0], room[2]) > 0)) {
     return std::nullopt;
   }
-  const QuadBits from = __builtin_convertvector(low, QuadBits) & QuadBits{-1, 0, -1, 0};
-  const QuadBits cells = __builtin_convertvector(high, QuadBits) + 1 - from;
+  const QuadBits from = cell_at(low);
+  const QuadBits cells = cell_at(high) + 1 - from;
   const Cell first{static_cast<std::uint32_t>(from[0]), static_cast<std::uint32_t>(from[2])};
   const Cell count{static_cast<std::uint32_t>(cells[0]), static_cast<std::uint32_t>(cells[2])};
   const Slab slab(field, first, count);
   prefetch_rows_around(field, first);
-  const float height = detail::sum(slab.up() * (path.origin - __builtin_convertvector(from, Quad)));
+  const float height = sum(slab.up() * (path.origin - __builtin_convertvector(from, Quad)));
   const Quad normal = slab.up() * frame.inverse;
   const float length = std::sqrt(sum(normal * normal));
   const Quad rise = transposed(frame.turn) * normal;  // In the solid's frame.
   const float outer = sum(abs(rise) * solid.solid.core) + (solid.solid.radius + 2 * solid.blur) * length;
   const float reach = sum(abs(rise) * inner.core) + (inner.radius - solid.blur) * length;
-  const bool clear = slab.is_below(height - outer) | slab.is_above(height + outer);
-  if (clear) {
+  if (slab.is_below(height - outer) || slab.is_above(height + outer)) {
     return false;
   }
   // Its lowest point may be under the ground though not under the slab.

@@ -11,6 +11,7 @@
 #include "simd/hull_axes-inl.hpp"
 #include "simd/overlap_probe-inl.hpp"
 #include "simd/polytope_cast-inl.hpp"
+#include "simd/ray_probe-inl.hpp"
 #include "simd/round_triangle-inl.hpp"
 #include "simd/segment_triangle-inl.hpp"
 #include "simd/trees-inl.hpp"
@@ -43,15 +44,13 @@ HWY_FLATTEN void overlap_forest(const Forest& forest, const Path& path, const Ro
 template <bool Any>
 HWY_FLATTEN bool ray_surface(const RayQuery& ray, const Posed& surface, double start, bool both_sides,
                              const double& limit, TriangleVisitor visit) {
-  const Path unscaled = path_in(surface, ray, start);
-  const Quad scale = to_quad(surface.form.size, 1);
-  const Path path{unscaled.origin / scale, unscaled.direction / scale, unscaled.half / abs(scale), start};
-  if (Any && surface.form.kind == Kind::field &&
-      goes_under(static_cast<const FieldData&>(surface.form.surface()), path, limit)) {
+  const SurfaceData& data = surface.form.surface();
+  const RayPath path(surface, ray, start);
+  if (Any && data.kind == Kind::field && goes_under(static_cast<const FieldData&>(data), path.path, limit)) {
     return true;
   }
-  RayProbe<Any> probe(surface.form.surface(), path, unscaled, scale, both_sides, limit);
-  walk(surface.form.surface(), probe, visit);
+  RayProbe<Any> probe(data, path, both_sides, limit);
+  walk(data, probe, visit);
   return probe.ended();
 }
 

@@ -106,14 +106,14 @@ struct Kernels {
   // These visit nearer candidates first, roughly.
   void (*cast_forest)(const Forest&, const Path&, const double& limit, ItemVisitor);
   void (*near_forest)(const Forest&, const Centre&, const double& limit, ItemVisitor);
-  // The second stops by itself and returns true at the first triangle that is sure to be hit.
+  // The second stops by itself and returns true as soon as a hit is sure.
   std::array<
       bool (*)(const RayQuery&, const Posed&, double start, bool both_sides, const double& limit, TriangleVisitor), 2>
       ray_surface;
   void (*cast_surface)(const SolidPath&, const double& limit, TriangleVisitor);
   void (*near_surface)(const SurfaceData&, const Centre&, const double& limit, TriangleVisitor);
 
-  // Stops by itself and returns true at the first triangle that is sure to be deeper in the solid than `depth`.
+  // Stops by itself and returns true as soon as some triangle is sure to be deeper in the solid than `depth`.
   bool (*overlap_surface)(const SolidPath&, double depth, TriangleVisitor);
   // Of the triangles that a solid may overlap, those within `limit` of the centre of its bounds.
   void (*sunk_surface)(const SolidPath&, double depth, const double& limit, SunkVisitor);

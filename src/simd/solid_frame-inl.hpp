@@ -107,7 +107,7 @@ struct SolidFrame : Aligned {
   const HullData* hull;
 
   // Not inlined, so that it stays in memory, from where a value is spread over the lanes by the load alone.
-  HWY_NOINLINE explicit SolidFrame(const SolidPath& __restrict given) : Aligned(given) {
+  HWY_NOINLINE explicit SolidFrame(const SolidPath& given) : Aligned(given) {
     const RoughSolid& solid = given.solid;
     surface_scale = abs(scale);
     const Axes back = transposed(turn);

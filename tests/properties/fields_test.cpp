@@ -55,30 +55,77 @@ void require_same_hit(const Result<Hit>& on_field, Result<Hit> on_mesh, std::spa
           on_field, " and the mesh ", on_mesh, " for ", query);
 }
 
+// A field at the trial's place, perhaps turned, whose cells are about `size` across.
+struct Ground {
+  explicit Ground(Trial& trial) : grid(landscape(trial.dice)), size(trial.target_size / 8) {
+    const Vec3 axis = trial.dice.direction();
+    const Quat turn = trial.dice.one_in(2) ? Quat{} : Quat{0.6 * axis.x, 0.6 * axis.y, 0.6 * axis.z, 0.8};
+    field = {field_of(grid), {trial.origin, turn}, trial.dice.scale() * size};
+  }
+
+  // From near one of its samples.
+  [[nodiscard]] Ray ray(Dice& dice) const {
+    const Cell cell{dice.below(grid.columns), dice.below(grid.rows)};
+    const Vec3 spot = Vec3{1.0 * cell.x, grid.heights[cell.z * grid.columns + cell.x], 1.0 * cell.z} + dice.offset(2);
+    const Vec3 scaled{spot.x * field.scale.x, spot.y * field.scale.y, spot.z * field.scale.z};
+    return {field.pose.position + field.pose.rotation * scaled, dice.direction(), size * dice.power_of_two(0, 9)};
+  }
+
+  HeightGrid grid;
+  double size;
+  Shape field;
+};
+
 TEST(Fields, AnswerAsMeshesOfTheirTrianglesDo) {
   for_all(40, [](Trial& trial) {
     Dice& dice = trial.dice;
-    const HeightGrid grid = landscape(dice);
-    const double size = trial.target_size / 8;
-    const Vec3 axis = dice.direction();
-    const Quat turn = dice.one_in(2) ? Quat{} : Quat{0.6 * axis.x, 0.6 * axis.y, 0.6 * axis.z, 0.8};
-    const Shape field{field_of(grid), {trial.origin, turn}, dice.scale() * size};
+    const Ground ground(trial);
+    const Shape& field = ground.field;
     const std::vector<Triangle> triangles = std::get<HeightField>(field.geometry).triangles();
     const Shape mesh{mesh_of_triangles(triangles), field.pose, field.scale};
+    const auto require_same_overlap = [&](const Volume& volume) {
+      require(static_cast<bool>(asked(overlap(field, volume))) == static_cast<bool>(overlap(mesh, volume)),
+              "they disagree on ", volume);
+    };
     for (int i = 0; i < 400; ++i) {
-      const Cell cell{dice.below(grid.columns), dice.below(grid.rows)};
-      const Vec3 spot = Vec3{1.0 * cell.x, grid.heights[cell.z * grid.columns + cell.x], 1.0 * cell.z} + dice.offset(2);
-      const Vec3 scaled{spot.x * field.scale.x, spot.y * field.scale.y, spot.z * field.scale.z};
-      const Ray ray{field.pose.position + field.pose.rotation * scaled, dice.direction(),
-                    size * dice.power_of_two(0, 9)};
+      const Ray ray = ground.ray(dice);
       const Filter filter{.both_sides = dice.one_in(2)};
       require_same_hit(asked(raycast(field, ray, filter)), raycast(mesh, ray, filter), triangles, ray);
       const Kind kind = dice.convex_kind();
-      const Volume volume = dice.volume(kind, size * dice.power_of_two(-1, 2), ray.origin);
-      require(static_cast<bool>(asked(overlap(field, volume))) == static_cast<bool>(overlap(mesh, volume)),
-              "they disagree on ", volume);
+      Volume volume = dice.volume(kind, ground.size * dice.power_of_two(-1, 2), ray.origin);
+      require_same_overlap(volume);
       if (const Sweep moving = sweep_of(volume, ray.direction, ray.max_distance); i % 4 == 0) {
-        require_same_hit(asked(sweep(field, moving, filter)), sweep(mesh, moving, filter), triangles, moving);
+        const Result<Hit> hit = asked(sweep(field, moving, filter));
+        require_same_hit(hit, sweep(mesh, moving, filter), triangles, moving);
+        for (int near = 0; hit && near < 4; ++near) {
+          const double off = ground.size * dice.power_of_two(-22, -2) * (near % 2 == 0 ? 1 : -1);
+          volume.pose.position = ray.origin + unit(ray.direction) * (hit->distance + off);
+          require_same_overlap(volume);
+        }
+      }
+    }
+  });
+}
+
+// Mode *any* looks only at the ground under a ray's ends where it can, so these end or start close to the ground.
+TEST(Fields, AnyRayHitsIfTheClosestDoes) {
+  for_all(40, [](Trial& trial) {
+    Dice& dice = trial.dice;
+    const Ground ground(trial);
+    Scene scene;
+    scene.add({.shapes = {ground.field}});
+    const auto check = [&](const Ray& ray) {
+      const Result<Hit> hit = closest_hit(scene, ray, {});
+      require(static_cast<bool>(any_hit(scene, ray, {})) == hit.has_value(), "the closest is ", hit, " for ", ray);
+      return hit;
+    };
+    for (int i = 0; i < 500; ++i) {
+      const Ray ray = ground.ray(dice);
+      const Result<Hit> hit = check(ray);
+      for (int near = 0; hit && near < 4; ++near) {
+        const double off = ground.size * dice.power_of_two(-22, -1);
+        check({ray.origin, ray.direction, std::max(hit->distance - off, 0.0)});
+        check({hit->position + unit(ray.direction) * off, ray.direction, ray.max_distance});
       }
     }
   });

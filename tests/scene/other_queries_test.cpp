@@ -147,6 +147,7 @@ TEST_F(Explain, TooShortBySoMuch) {
   expect_by(scene.explain(Ray{probe.origin, down, 7}, crate), Reason::too_short, 2.5);
   expect_by(scene.explain(moving(Sphere{1}, probe.origin, down, 7), crate), Reason::too_short, 1.5);
   expect_by(scene.explain(Point{probe.origin, 7}, crate), Reason::too_short, 2.5);
+  EXPECT_EQ(scene.explain(Ray{probe.origin, down, 9}, crate)->distance, 0.5);
 }
 
 TEST_F(Explain, PassesAtSoMuch) {

@@ -29,6 +29,24 @@ TEST(RoundedInput, ShapesSlideAlongRampsWrittenWithSixDecimals) {
   }
 }
 
+// Culling takes such a direction as it is, and so measures distances a little differently.
+TEST(RoundedInput, ADirectionThatIsAllButAUnitReachesExactlyItsLimit) {
+  const HeightGrid flat{.columns = 3, .rows = 3, .heights = std::vector(9, 0.0F)};
+  for (const Geometry& floor : {Geometry(floor_soup(2).mesh()), Geometry(field_of(flat))}) {
+    Scene scene;
+    put(scene, floor, {-0.6, -10000, -0.7});
+    put(scene, Box{}, {5, 10000, 0});
+    for (const double length : {1 - 1.9e-6, 1 + 1.9e-6}) {
+      for (const double height : {0.0, -9990.0}) {
+        Ray ray{{0, height, 0}, down * length, 10000 + height};
+        EXPECT_TRUE(hits_at(scene.raycast(ray), ray.max_distance, 0) && scene.raycast_any(ray)) << length;
+        ray.max_distance *= 1 - 1e-9;
+        EXPECT_FALSE(scene.raycast(ray) || scene.raycast_any(ray)) << length;
+      }
+    }
+  }
+}
+
 TEST(RoundedInput, ADirectionWithADenormalPartIsAlongTheFloor) {
   for_each_pair([](const Scene& scene, const Geometry& shape) {
     EXPECT_TRUE(misses(scene.sweep(moving(shape, {0, 0.5001, 0}, {1, -1e-320, 0}))));
