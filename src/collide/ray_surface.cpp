@@ -121,13 +121,11 @@ class RayTest {
   // Whether the ray starts on a convex edge, and goes off the face on its other side.
   [[nodiscard]] bool leaves_over_edge(const Facet& facet) const {
     const double tolerance = surface_.target().tolerance();
-    bool leaves = false;
-    surface_.around(dvec3(0), tolerance, [&](const Facet& other) {
-      leaves =
-          leaves || (glm::dot(other.front, ray_.direction) > parallel &&
-                     facet.reach(other.corner(0), other.front) <= tolerance && other.is_within(tolerance, dvec3(0)));
-    });
-    return leaves;
+    const auto is_left = [&](const Facet& other) {
+      return glm::dot(other.front, ray_.direction) > parallel &&
+             facet.reach(other.corner(0), other.front) <= tolerance && other.is_within(tolerance, dvec3(0));
+    };
+    return surface_.find_around(dvec3(0), tolerance, is_left).has_value();
   }
 
   const RayQuery& ray_;

@@ -77,7 +77,7 @@ bool slides_over(const Convex& query, const Target& solid, const dvec3& directio
   return slides_on_a_face(query, solid, direction, tolerance) || slides_on_an_edge(query, solid, direction, tolerance);
 }
 
-bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& hit) {
+bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& hit, std::optional<Facet>& carrier) {
   const double tolerance = encounter.tolerance;
   const Convex& query = encounter.query.convex;
   const Heading& heading = encounter.query.heading;
@@ -102,9 +102,10 @@ bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& 
             facet.reach(other.corner(0), normal) <= tolerance) ||
            (takes_edges && (along(0, 1) || along(1, 2) || along(2, 0)));
   };
-  bool slides = false;
-  encounter.surface.around(hit.point, range, [&](const Facet& other) { slides = slides || carries(other); });
-  return slides;
+  if (!carrier || !carries(*carrier)) {
+    carrier = encounter.surface.find_around(hit.point, range, carries);
+  }
+  return carrier.has_value();
 }
 
 }  // namespace sonde::detail

@@ -27,7 +27,8 @@ inline double sliding_range(double distance, double speed, double tolerance) {
 
 bool slides_over(const Convex& query, const Target& solid, const dvec3& direction, double tolerance);
 
-// Along a face or an edge of any triangle that is near the hit.
-bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& hit);
+// Along a face or an edge of any triangle that is near the hit. The last such `carrier` is tried first, or each of the
+// triangles at a corner would search them all.
+bool slides_over(const Encounter& encounter, const Facet& facet, const Contact& hit, std::optional<Facet>& carrier);
 
 }  // namespace sonde::detail

@@ -3,13 +3,18 @@
 
 namespace sonde::detail {
 
-void Surface::around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const {
+std::optional<Facet> Surface::find_around(const dvec3& point, double distance,
+                                          FunctionRef<bool(const Facet&)> holds) const {
   const Path box =
       Path::of(to_quad(local_point(point)), Quad{}, to_quad((distance + target_.noise) * absolute(inverse_scale_)));
+  std::optional<Facet> found;
   kernels().box_surface(data_, box, [&](PackedTriangle triangle) {
-    visit(facet(triangle));
-    return true;
+    if (const Facet next = facet(triangle); holds(next)) {
+      found = next;
+    }
+    return !found;
   });
+  return found;
 }
 
 dvec3 Surface::most_opposing(const Contact& contact, const dvec3& known, const dvec3& motion, bool both_sides,
@@ -21,9 +26,10 @@ dvec3 Surface::most_opposing(const Contact& contact, const dvec3& known, const d
     if (rank(face) < rank(best) && other.is_within(seam(), contact.point)) {
       best = face;
     }
+    return false;
   };
   if (nearby.empty()) {
-    around(contact.point, seam(), consider);
+    find_around(contact.point, seam(), consider);
   }
   std::ranges::for_each(nearby, consider);
   return best;

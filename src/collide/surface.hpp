@@ -117,9 +117,9 @@ class Surface {
     return path;
   }
 
-  // Visits the triangles that may be within `distance` of `point`. Most callers have a cheaper question to ask before
-  // `is_within`.
-  void around(const dvec3& point, double distance, FunctionRef<void(const Facet&)> visit) const;
+  // The first for which `holds`, of the triangles that may be within `distance` of `point`. Most callers have a cheaper
+  // question to ask before `is_within`.
+  std::optional<Facet> find_around(const dvec3& point, double distance, FunctionRef<bool(const Facet&)> holds) const;
 
   // How near to a point of one triangle another has to be to share it. It does not grow with the distance from the
   // world's origin, since both are placed from the same rounded offset.

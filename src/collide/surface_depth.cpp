@@ -46,11 +46,9 @@ class Patch {
     }
     const double near = encounter_.tolerance;
     Spot spot = nearest_spot(contact.point);
-    bool snug = squared(spot.way) <= squared(near);
-    if (!snug) {
-      encounter_.surface.around(contact.point, near,
-                                [&](const Facet& under) { snug = snug || under.is_within(near, contact.point); });
-    }
+    const auto is_under = [&](const Facet& other) { return other.is_within(near, contact.point); };
+    const bool snug =
+        squared(spot.way) <= squared(near) || encounter_.surface.find_around(contact.point, near, is_under);
     count_ = overlapped;
     if (spot.member >= overlapped) {
       spot = nearest_spot(contact.point);
@@ -217,11 +215,11 @@ class Patch {
     }
     const std::size_t before = count_;
     bool barred = false;
-    encounter_.surface.around(contact.point, encounter_.tolerance, [&](const Facet& other) {
+    encounter_.surface.find_around(contact.point, encounter_.tolerance, [&](const Facet& other) {
       const bool in_front = other.reach(contact.point, members_[*pusher].face) > near;
       if ((!in_front && other.reach(contact.point, contact.normal) <= near) ||
           !other.is_within(encounter_.tolerance, contact.point)) {
-        return;
+        return false;
       }
       if (in_front) {
         barred = true;
@@ -231,6 +229,7 @@ class Patch {
       } else {
         barred = true;
       }
+      return in_narrow_hollow_ && barred;
     });
     if (barred) {
       count_ = before;

@@ -17,8 +17,8 @@ bool cuts_ball(const Facet& facet, const dvec3& centre, double radius) {
   return std::abs(height) < radius && well_within(facet, centre - facet.front * height, 0);
 }
 
-// The triangle's plane settles most cases with one support point.
-Meeting meet_facet(const Encounter& encounter, const Convex& query, bool thin, const Facet& facet,
+// The triangle's plane settles most cases with one support point. `thin` is null unless the shape is.
+Meeting meet_facet(const Encounter& encounter, const Convex& query, ThinCast* thin, const Facet& facet,
                    const Heading& heading, double limit) {
   const double tolerance = encounter.tolerance;
   const double rate = glm::dot(facet.front, heading.direction);
@@ -39,16 +39,16 @@ Meeting meet_facet(const Encounter& encounter, const Convex& query, bool thin, c
     if (speed <= parallel) {
       return {};
     }
-    const bool behind = thin && encounter.both_sides && rests_behind(query, facet, tolerance);
+    const bool behind = thin != nullptr && encounter.both_sides && rests_behind(query, facet, tolerance);
     if (behind && rate < 0) {
       return {};
     }
-    if (behind || (thin && rate < 0)) {
+    if (behind || (thin != nullptr && rate < 0)) {
       // The nearest points cannot tell which side it is on, so they are not asked whether it goes in.
       const Contact start = separation(query, facet.convex());
       if (start.distance <= tolerance) {
         const bool goes_in = first_contact(query, facet.convex(), heading, tolerance, unlimited) ||
-                             stops_edge_on(encounter, query, facet, heading, start.point);
+                             thin->stops_edge_on(query, facet, start.point);
         return goes_in ? Meeting{Meeting::Type::hit, {0, face, start.point}} : Meeting{};
       }
     }
@@ -58,9 +58,9 @@ Meeting meet_facet(const Encounter& encounter, const Convex& query, bool thin, c
     return {};
   }
   // For a thin shape, a hit beyond the limit must not pass for a miss.
-  Meeting meeting = meet(query, facet.convex(), heading, tolerance, thin ? unlimited : limit);
-  if (meeting.type == Meeting::Type::miss && thin && speed > parallel) {
-    return meet_edge_on(encounter, query, facet, heading, limit);
+  Meeting meeting = meet(query, facet.convex(), heading, tolerance, thin != nullptr ? unlimited : limit);
+  if (meeting.type == Meeting::Type::miss && thin != nullptr && speed > parallel) {
+    return thin->meet_edge_on(query, facet, limit);
   }
   // For a shape that rests on the plane, an edge between two triangles is no reason for another normal.
   if (meeting.type == Meeting::Type::hit && std::abs(gap) <= tolerance &&
@@ -91,6 +91,7 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
                      FunctionRef<bool(const Facet&, const Meeting&)> visit, Offered* offered) const {
   const Convex convex = query_at(from);
   const bool thin = is_thin(query, tolerance);
+  ThinCast thin_cast(*this, heading);
   const SolidPath path = surface.path(query, from, heading.direction, against(), (thin ? 3 : 1) * tolerance);
   kernels().cast_surface(path, limit, [&](PackedTriangle triangle) {
     const Facet facet = surface.facet(triangle);
@@ -100,7 +101,7 @@ void Encounter::cast(const dvec3& from, const Heading& heading, const double& li
     if (offered != nullptr) {
       offered->add(facet);
     }
-    const Meeting meeting = meet_facet(*this, convex, thin, facet, heading, limit);
+    const Meeting meeting = meet_facet(*this, convex, thin ? &thin_cast : nullptr, facet, heading, limit);
     return meeting.type == Meeting::Type::miss || meeting.contact.distance > limit || visit(facet, meeting);
   });
 }
@@ -119,6 +120,7 @@ void cast_at_surface(const SolidQuery& query, const Target& target, const Search
   double limit = search.limit;
   Facet winner;
   std::optional<Contact> contact;
+  std::optional<Facet> carrier;
   Offered offered;
   bool sunk = false;
   encounter.cast(
@@ -133,7 +135,7 @@ void cast_at_surface(const SolidQuery& query, const Target& target, const Search
         }
         // After the ties, since this may search all the triangles that meet at a corner.
         if (is_glancing(meeting.contact, direction, query.convex.radius, encounter.tolerance) &&
-            slides_over(encounter, facet, meeting.contact)) {
+            slides_over(encounter, facet, meeting.contact, carrier)) {
           return true;
         }
         if (search.accept) {

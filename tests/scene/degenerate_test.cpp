@@ -101,6 +101,18 @@ TEST(Degenerate, ABallGrazesTheTipOfACone) {
       hits_at(scene.sweep(moving(Sphere{0.5}, {-3, 0.5 - depth, 0}, right)), 3 - std::sqrt(depth * (1 - depth))));
 }
 
+// Each triangle would stop it, but for the floor that lies level with the tip.
+TEST(Degenerate, ABallAndAPointSlideOverTheTipOfAConeInAFloor) {
+  const Scene scene = scene_of({fan_of(100).add_sheet({-60, 0, -1}, {0, 0, 2}, {70, 0, 0}).mesh()});
+  EXPECT_TRUE(misses(scene.sweep(moving(Sphere{0.5}, {-50, 0.5, 0}, {1, -3e-6, 0}, 55))));
+  EXPECT_TRUE(misses(scene.sweep(moving(Sphere{0}, {-50, 0, 0}, right, 55))));
+}
+
+TEST(Degenerate, APointDropsDownAWallOntoTheMiddleOfAFan) {
+  const Scene scene = scene_of({fan_of(0).add_sheet({-1, 0, 0}, {2, 0, 0}, {0, 2, 0}).mesh()});
+  EXPECT_TRUE(hits_at(scene.sweep(moving(Sphere{0}, up, down)), 1));
+}
+
 TEST(Degenerate, AFanOfSlivers) {
   const Soup fan = fan_of(0);
   const Scene scene = scene_of({fan.mesh()});
