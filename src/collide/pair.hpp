@@ -111,7 +111,7 @@ inline void cast(const RayQuery& ray, const Posed& shape, const Search& search) 
 
 void cast(const SolidQuery& query, const Target& target, const Search& search);
 
-bool overlaps_surface(const PlacedSolid& query, const Posed& surface);
+bool overlaps_surface(const PlacedSolid& query, const Posed& shape);
 bool overlaps_solid(const PlacedSolid& query, const Posed& shape);
 
 inline bool overlaps(const PlacedSolid& query, const Posed& shape) {
