@@ -121,6 +121,9 @@ struct FieldData : SurfaceData {
     Ref place = 0;   // The bits in which a node agrees with the tiles under it.
 
     [[nodiscard]] Ref node_over(Ref tile) const { return origin | (tile & place); }
+    [[nodiscard]] const Ranges& ranges_over(Cell cell) const {
+      return nodes[(cell.z >> shift_z) * columns + (cell.x >> shift_x)];
+    }
   };
 
   // A reference is a level, 0 for a tile, and the position of the first tile that it covers.

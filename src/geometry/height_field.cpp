@@ -67,7 +67,7 @@ std::pair<float, float> range_under(const FieldData& field, Cell first) {
     return range;
   }
   if (const FieldData::Level& level = field.levels.back(); !level.nodes.empty()) {
-    const auto& node = level.nodes[(first.z >> level.shift_z) * level.columns + (first.x >> level.shift_x)];
+    const auto& node = level.ranges_over(first);
     return {std::ranges::min(node.low), std::ranges::max(node.high)};
   }
   for (std::uint32_t z = first.z; z < std::min(first.z + 3, field.rows); ++z) {

@@ -131,8 +131,8 @@ class FieldTree {
       return hn::ConvertTo(tag, hn::And(doubled, all_words(2 * FieldData::tile_mask)));
     };
     const Words refs = all_words(ref);
-    const FieldBoxes boxes{level, level.nodes[(cell.z >> level.shift_z) * level.columns + (cell.x >> level.shift_x)],
-                           place(refs + refs), place(hn::ShiftRight<FieldData::tile_bits - 1>(refs))};
+    const FieldBoxes boxes{level, level.ranges_over(cell), place(refs + refs),
+                           place(hn::ShiftRight<FieldData::tile_bits - 1>(refs))};
     const auto children = [&](unsigned first) HWY_ATTR { return load(level.steps, first) + refs; };
     found.fill<Probe::ranks>(
         [&](unsigned first) SONDE_IN_PLACE {

@@ -65,14 +65,17 @@ class Slab {
 };
 
 // A field that has left the cache comes back with one wait for many rows, where each query would wait for its own few.
-HWY_INLINE void prefetch_rows_around(const FieldData& field, Cell cell) {
+// The nodes are for the walk, in case the slab settles nothing.
+HWY_INLINE void prefetch_around(const FieldData& field, Cell first, Cell count) {
   constexpr std::uint32_t rows = 16;
   if (field.rows >= rows) {
-    const float* first = &field.heights[std::min(cell.z / rows * rows, field.rows - rows) * field.stride + cell.x];
+    const float* heights = &field.heights[std::min(first.z / rows * rows, field.rows - rows) * field.stride + first.x];
     for (std::uint32_t row = 0; row < rows; ++row) {
-      __builtin_prefetch(first + row * field.stride);
+      __builtin_prefetch(heights + row * field.stride);
     }
   }
+  __builtin_prefetch(&field.levels[1].ranges_over(first));
+  __builtin_prefetch(&field.levels[1].ranges_over({first.x + count.x - 1, first.z + count.z - 1}));
 }
 
 // Whether the solid overlaps the field, if the slab settles that. `inner` lies deep enough within it.
@@ -90,7 +93,7 @@ HWY_INLINE std::optional<bool> settle_by_slab(const FieldData& field, const Soli
   const Cell first{static_cast<std::uint32_t>(from[0]), static_cast<std::uint32_t>(from[2])};
   const Cell count{static_cast<std::uint32_t>(cells[0]), static_cast<std::uint32_t>(cells[2])};
   const Slab slab(field, first, count);
-  prefetch_rows_around(field, first);
+  prefetch_around(field, first, count);
   const float height = sum(slab.up() * (path.origin - __builtin_convertvector(from, Quad)));
   const Quad normal = slab.up() * frame.inverse;
   const float length = std::sqrt(sum(normal * normal));
